@@ -1,0 +1,68 @@
+cmake_minimum_required(VERSION 3.21)
+
+file(STRINGS src/quadrille.h version_line REGEX "define QD_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+project(quadrille VERSION ${version} LANGUAGES C)
+
+option(QUADRILLE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(QUADRILLE_BENCH "Build the benchmarks, which need C++ and libmaxflow" OFF)
+option(QUADRILLE_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(
+  -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wundef -Wvla
+  -Wno-missing-field-initializers # tables leave out their trailing zeros
+  "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
+  $<$<BOOL:${QUADRILLE_WERROR}>:-Werror>)
+
+find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET glew jansson libpng libtiff-4 stb)
+
+set(embedded_shaders ${PROJECT_BINARY_DIR}/shaders.c)
+file(GLOB_RECURSE shader_sources CONFIGURE_DEPENDS glsl/*)
+add_custom_command(
+  OUTPUT ${embedded_shaders}
+  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR}/glsl -DEXPANDED=${PROJECT_BINARY_DIR}/glsl
+          -DOUTPUT=${embedded_shaders} -P ${PROJECT_SOURCE_DIR}/cmake/embed_shaders.cmake
+  DEPENDS ${shader_sources} cmake/embed_shaders.cmake
+  COMMENT "Embedding shaders"
+  VERBATIM)
+
+# The front ends and the tests link these objects directly, to reach what the library hides.
+file(GLOB library_sources CONFIGURE_DEPENDS src/*/*.c)
+list(FILTER library_sources EXCLUDE REGEX "/src/(cli|viewer)/[^/]*$")
+add_library(quadrille_objects OBJECT ${library_sources} ${embedded_shaders})
+target_include_directories(quadrille_objects PUBLIC src)
+# Selects vectorise only if comparisons may not trap; no contraction keeps results alike everywhere.
+target_compile_options(quadrille_objects PRIVATE -fno-trapping-math -ffp-contract=off)
+target_link_libraries(quadrille_objects
+  PUBLIC PkgConfig::LIBRARIES OpenGL::OpenGL OpenGL::EGL OpenMP::OpenMP_C Threads::Threads m)
+
+add_library(quadrille SHARED)
+add_library(quadrille::quadrille ALIAS quadrille)
+target_link_libraries(quadrille PRIVATE quadrille_objects)
+target_include_directories(quadrille INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
+set_target_properties(quadrille PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+
+file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
+add_executable(quadrille_command ${command_sources})
+target_link_libraries(quadrille_command PRIVATE quadrille_objects)
+set_target_properties(quadrille_command PROPERTIES OUTPUT_NAME quadrille)
+
+if(QUADRILLE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

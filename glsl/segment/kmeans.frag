@@ -1,0 +1,37 @@
+#version 330 core
+// The assignment step of K-means: each site of a block takes the class with the nearest mean.
+
+#include "segment/lattice.glsl"
+#include "segment/samples.glsl"
+#include "segment/model.glsl"
+#include "segment/choice.glsl"
+
+uniform usampler2D labels;
+uniform int phase;
+
+out uvec4 newLabels;
+
+ivec4 nearest(Colours y)
+{
+    Choice best = NO_CHOICE;
+    for (int k = 0; k < CLASSES; k++) {
+        Colours d = offsetsFromMean(y, k);
+        // The constant is 0, or huge for a class that has gone empty.
+        vec4 squared = gaussians[3 * k].w + d.r * d.r;
+#if CHANNELS == 3
+        squared += d.g * d.g + d.b * d.b;
+#endif
+        consider(best, k, squared);
+    }
+    return ivec4(best.label);
+}
+
+void main()
+{
+    ivec2 here = ivec2(gl_FragCoord.xy);
+    Block block = fetchBlock(here, phase);
+    uvec4 quads = texelFetch(labels, here, 0);
+    for (int q = 0; q < 4; q++)
+        quads[q] = relabel(quads[q], nearest(blockColours(block, q)));
+    newLabels = quads;
+}

@@ -1,0 +1,56 @@
+// The image's samples, from 0 to 65535. Needs CHANNELS.
+
+uniform usampler2DArray samples;
+
+// The colours of a quad. Green and blue are 0 in a grey image.
+struct Colours {
+    vec4 r, g, b;
+};
+
+// One texel of each channel: the samples of two quads.
+struct Octet {
+    uvec4 r, g, b;
+};
+
+Octet fetchOctet(ivec2 texel, int phase)
+{
+    Octet octet = Octet(uvec4(0u), uvec4(0u), uvec4(0u));
+    octet.r = texelFetch(samples, ivec3(texel, phase * CHANNELS), 0);
+#if CHANNELS == 3
+    octet.g = texelFetch(samples, ivec3(texel, phase * CHANNELS + 1), 0);
+    octet.b = texelFetch(samples, ivec3(texel, phase * CHANNELS + 2), 0);
+#endif
+    return octet;
+}
+
+vec4 unpackSamples(uvec4 texel, bool second)
+{
+    uvec2 pairs = second ? texel.zw : texel.xy;
+    return vec4(ivec4((pairs.xxyy >> uvec4(0, 16, 0, 16)) & 0xffffu));
+}
+
+// An even quad is the first of its octet, an odd one the second.
+Colours quadColours(Octet octet, int quad)
+{
+    bool second = (quad & 1) == 1;
+    return Colours(unpackSamples(octet.r, second), unpackSamples(octet.g, second),
+                   unpackSamples(octet.b, second));
+}
+
+// The samples of a whole block.
+struct Block {
+    Octet left, right;
+};
+
+Block fetchBlock(ivec2 block, int phase)
+{
+    return Block(fetchOctet(ivec2(2 * block.x, block.y), phase),
+                 fetchOctet(ivec2(2 * block.x + 1, block.y), phase));
+}
+
+Colours blockColours(Block block, int quad)
+{
+    if (quad >= 2)
+        block.left = block.right;
+    return quadColours(block.left, quad);
+}

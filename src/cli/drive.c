@@ -1,0 +1,81 @@
+#include "cli/drive.h"
+
+#include <stdlib.h>
+
+#include "cli/messages.h"
+
+typedef struct watcher {
+    progress_bar bar;
+    FILE *trace;    /* or NULL */
+    json_t *stages; /* iterations of each */
+} watcher;
+
+static int watch(void *user, qd_job *job)
+{
+    watcher *self = user;
+    const qd_report *report = qd_job_report(job);
+    const json_int_t before = json_integer_value(json_object_get(self->stages, report->stage));
+    json_object_set_new(self->stages, report->stage, json_integer(before + 1));
+    progress_update(&self->bar, report);
+    double energy;
+    if (self->trace && qd_job_energy(job, &energy) == QD_OK)
+        fprintf(self->trace, "%d,%s,%.6g,%.12g\n", report->iterations, report->stage,
+                report->temperature, energy);
+    return 0;
+}
+
+static void describe_job(const qd_report *job, json_t *stages, json_t *report)
+{
+    static const char *const stops[] = {[QD_STOP_NONE] = "running",
+                                        [QD_STOP_CONVERGED] = "converged",
+                                        [QD_STOP_COMPLETED] = "completed",
+                                        [QD_STOP_LIMIT] = "limit"};
+    json_object_update_new(report, json_pack("{ss ss sf si ss so}", "device",
+                                             job->device == QD_DEVICE_CPU ? "cpu" : "gl",
+                                             "renderer", job->renderer, "seconds", job->seconds,
+                                             "iterations", job->iterations, "stop",
+                                             stops[job->stop], "stages", stages));
+}
+
+qd_status drive_job(qd_context *context, const request *asked, qd_job *job,
+                    const char *trace_path, json_t *report)
+{
+    /* The trace waits in memory, so that an interrupted run leaves no file behind. */
+    qd_bytes trace = {0};
+    watcher self = {.bar = progress_start(asked->common[COMMON_QUIET] != NULL)};
+    if (trace_path) {
+        self.trace = open_memstream(&trace.data, &trace.size);
+        if (!self.trace)
+            return qd_out_of_memory(context);
+        fputs("iteration,stage,temperature,energy\n", self.trace);
+    }
+    self.stages = json_object();
+    qd_status status = qd_job_run(job, watch, &self);
+    progress_end(&self.bar);
+    describe_job(qd_job_report(job), self.stages, report);
+    if (self.trace && fclose(self.trace) != 0)
+        status = qd_out_of_memory(context);
+    if (self.trace && status == QD_OK)
+        status = qd_write_file(context, trace_path, qd_write_bytes, &trace);
+    free(trace.data);
+    return status;
+}
+
+int run_with_context(const request *asked,
+                     qd_status (*work)(qd_context *, const struct request *, json_t *report))
+{
+    qd_context *context;
+    json_t *report = json_object();
+    qd_status status = qd_context_create(&asked->device, &context);
+    if (status == QD_OK)
+        status = work(context, asked, report);
+    if (status != QD_OK) {
+        say("%s", qd_context_error(context));
+    } else if (asked->common[COMMON_JSON]) {
+        json_dumpf(report, stdout, JSON_REAL_PRECISION(12));
+        putchar('\n');
+    }
+    json_decref(report);
+    qd_context_destroy(context);
+    return status == QD_OK ? EXIT_SUCCESS : EXIT_FAILURE;
+}

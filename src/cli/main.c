@@ -1,0 +1,63 @@
+/* The program's entry: choosing the command. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/messages.h"
+#include "cli/outputs.h"
+
+static const command *const commands[] = {&segment_command};
+
+static int print_overview(void)
+{
+    puts("Usage: quadrille COMMAND [arguments]\n\n"
+         "Image analysis in OpenGL fragment shaders.\n\n"
+         "Commands:");
+    for (int i = 0; i < QD_COUNT(commands); i++)
+        printf("  %-10s %s\n", commands[i]->name, commands[i]->summary);
+    puts("\n`quadrille COMMAND --help` lists a command's flags; `quadrille --version` gives the "
+         "version.");
+    return EXIT_SUCCESS;
+}
+
+static int run_command(const command *chosen, int count, char **arguments)
+{
+    request asked;
+    if (!parse_request(chosen, count, arguments, &asked))
+        return EXIT_USAGE;
+    if (asked.common[COMMON_HELP]) {
+        print_command_help(chosen);
+        return EXIT_SUCCESS;
+    }
+    const int status = check_outputs(&asked);
+    return status == EXIT_SUCCESS ? chosen->run(&asked) : status;
+}
+
+static int dispatch(int argc, char **argv)
+{
+    if (argc < 2) {
+        say("a command is missing; see `quadrille --help`");
+        return EXIT_USAGE;
+    }
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0)
+        return print_overview();
+    if (strcmp(argv[1], "--version") == 0) {
+        printf("quadrille %s\n", qd_version());
+        return EXIT_SUCCESS;
+    }
+    for (int i = 0; i < QD_COUNT(commands); i++)
+        if (strcmp(argv[1], commands[i]->name) == 0)
+            return run_command(commands[i], argc - 2, argv + 2);
+    say("'%s' is not a command; see `quadrille --help`", argv[1]);
+    return EXIT_USAGE;
+}
+
+int main(int argc, char **argv)
+{
+    const int status = dispatch(argc, argv);
+    if (status == EXIT_SUCCESS && (fflush(stdout) != 0 || ferror(stdout))) {
+        say("standard output: cannot write: %s", strerror(errno));
+        return EXIT_FAILURE;
+    }
+    return status;
+}

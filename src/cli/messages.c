@@ -1,0 +1,50 @@
+#include "cli/messages.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <unistd.h>
+
+void say(const char *format, ...)
+{
+    char line[8192];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    /* A file's name may hold a line break, or a terminal's escape code. */
+    for (char *c = line; *c; c++)
+        if (iscntrl((unsigned char)*c))
+            *c = '?';
+    fprintf(stderr, "quadrille: %s\n", line);
+}
+
+void say_notice(void *unused, const char *notice)
+{
+    (void)unused;
+    say("%s", notice);
+}
+
+progress_bar progress_start(bool quiet)
+{
+    return (progress_bar){.enabled = !quiet && isatty(STDERR_FILENO), .next_draw = qd_now() + 0.3};
+}
+
+void progress_update(progress_bar *bar, const qd_report *report)
+{
+    static const char full[] = "##############################";
+    enum { WIDTH = sizeof full - 1 };
+    if (!bar->enabled || qd_now() < bar->next_draw)
+        return;
+    fprintf(stderr, "\r[%-*.*s] %3.0f%%  %s, iteration %d\033[K", WIDTH,
+            (int)(report->fraction * WIDTH), full, 100 * report->fraction, report->stage,
+            report->iterations);
+    bar->visible = true;
+    bar->next_draw = qd_now() + 0.1;
+}
+
+void progress_end(progress_bar *bar)
+{
+    if (bar->visible)
+        fputs("\r\033[K", stderr);
+    bar->visible = false;
+}

@@ -1,0 +1,23 @@
+/* What the program says on standard error. */
+#ifndef QD_CLI_MESSAGES_H
+#define QD_CLI_MESSAGES_H
+
+#include "frontend.h"
+
+/* One line, after the program's name. */
+void say(const char *format, ...) QD_PRINTF(1, 2);
+
+/* A qd_log_fn. */
+void say_notice(void *unused, const char *notice);
+
+typedef struct progress_bar {
+    bool enabled, visible;
+    double next_draw;
+} progress_bar;
+
+/* The bar shows only on a terminal, and only once the wait is noticeable. */
+progress_bar progress_start(bool quiet);
+void progress_update(progress_bar *bar, const qd_report *report);
+void progress_end(progress_bar *bar);
+
+#endif

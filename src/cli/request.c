@@ -1,0 +1,181 @@
+/* From the command line to a request. getopt_long() is not used because it accepts any prefix of a
+ * flag, and each new flag would then break somebody's script. */
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/command.h"
+#include "cli/messages.h"
+
+const option common_options[COMMON_OPTIONS] = {
+    [COMMON_PAPER] = {"paper", OPTION_SWITCH,
+                      .help = "use the published algorithm and parameters; other flags override"},
+    [COMMON_DEVICE] = {"device", OPTION_TEXT, "auto|gl|gl:N|cpu",
+                       .help = "where to compute; auto is OpenGL, or the CPU if that fails"},
+    [COMMON_JSON] = {"json", OPTION_SWITCH, .help = "print a report on standard output"},
+    [COMMON_QUIET] = {"quiet", OPTION_SWITCH, .help = "print errors only"},
+    [COMMON_HELP] = {"help", OPTION_SWITCH, .help = "show this help", .letter = 'h'},
+};
+
+/* A flag as it was typed: --name, --name=value, -x or -xvalue. */
+typedef struct flag {
+    const char *text;
+    int length;        /* without the value */
+    const char *value; /* NULL if none is attached */
+} flag;
+
+static flag split_flag(const char *text)
+{
+    if (text[1] != '-')
+        return (flag){text, 2, text[2] ? text + 2 + (text[2] == '=') : NULL};
+    const char *equals = strchr(text, '=');
+    return (flag){text, (int)strcspn(text, "="), equals ? equals + 1 : NULL};
+}
+
+static bool is_called(flag typed, const char *name, char letter)
+{
+    if (typed.text[1] != '-')
+        return typed.text[1] == letter;
+    const size_t length = (size_t)typed.length - 2;
+    return name && strlen(name) == length && strncmp(typed.text + 2, name, length) == 0;
+}
+
+/* Where the flag's value goes, or NULL for an unknown flag. */
+static const char **find_slot(request *self, flag typed, bool *is_switch)
+{
+    for (int i = 0; i < COMMON_OPTIONS + MAX_OPTIONS; i++) {
+        const int own = i - COMMON_OPTIONS;
+        const option *known = own < 0 ? &common_options[i] : &self->command->options[own];
+        *is_switch = known->kind == OPTION_SWITCH;
+        if (is_called(typed, known->name, known->letter))
+            return own < 0 ? &self->common[i] : &self->options[own];
+    }
+    *is_switch = false;
+    const qd_param_table *table = self->command->table;
+    for (int i = 0; i < table->count; i++)
+        if (is_called(typed, table->params[i].name, table->params[i].letter))
+            return &self->values[i];
+    return NULL;
+}
+
+/* Returns how many arguments the flag took, or 0 after an error. */
+static int read_flag(request *self, const char *text, const char *next)
+{
+    const flag typed = split_flag(text);
+    bool is_switch;
+    const char **slot = find_slot(self, typed, &is_switch);
+    if (!slot) {
+        say("unknown flag %.*s; see `quadrille %s --help`", typed.length, text,
+            self->command->name);
+        return 0;
+    }
+    if (is_switch && typed.value) {
+        say("%.*s takes no value", typed.length, text);
+        return 0;
+    }
+    if (is_switch || typed.value) {
+        *slot = is_switch ? text : typed.value;
+        return 1;
+    }
+    if (!next || strncmp(next, "--", 2) == 0) {
+        say("%s needs a value", text);
+        return 0;
+    }
+    *slot = next;
+    return 2;
+}
+
+static bool read_arguments(request *self, int count, char **arguments)
+{
+    bool flags_ended = false;
+    for (int i = 0, taken; i < count; i += taken) {
+        char *text = arguments[i];
+        taken = 1;
+        if (flags_ended || text[0] != '-' || !text[1])
+            self->operands[self->operand_count++] = text;
+        else if (strcmp(text, "--") == 0)
+            flags_ended = true;
+        else
+            taken = read_flag(self, text, i + 1 < count ? arguments[i + 1] : NULL);
+        if (taken == 0)
+            return false;
+    }
+    return true;
+}
+
+static bool read_params(request *self)
+{
+    const qd_param_table *table = self->command->table;
+    qd_params_defaults(table, &self->params, table->size,
+                       self->common[COMMON_PAPER] ? QD_PRESET_PAPER : QD_PRESET_BEST);
+    for (int i = 0; i < table->count; i++) {
+        if (!self->values[i] || qd_param_parse(&table->params[i], self->values[i], &self->params))
+            continue;
+        char allowed[QD_PARAM_TEXT];
+        qd_param_describe(&table->params[i], allowed);
+        const char letter[] = {'-', table->params[i].letter, '/', '\0'};
+        say("%s--%s must be %s, not '%s'", letter[1] ? letter : "", table->params[i].name, allowed,
+            self->values[i]);
+        return false;
+    }
+    qd_context checker = {0};
+    if (table->check && table->check(&checker, &self->params) != QD_OK) {
+        say("%s", checker.error);
+        return false;
+    }
+    return true;
+}
+
+static bool read_device(request *self)
+{
+    const char *name = self->common[COMMON_DEVICE] ? self->common[COMMON_DEVICE] : "auto";
+    qd_context_params *device = &self->device;
+    qd_context_defaults(device, sizeof *device);
+    device->log = self->common[COMMON_QUIET] ? NULL : say_notice;
+    if (strncmp(name, "gl:", 3) == 0 && isdigit((unsigned char)name[3])) {
+        char *end;
+        const long index = strtol(name + 3, &end, 10);
+        device->gl_index = (int)index;
+        name = *end || index > 9999 ? name : "gl";
+    }
+    if (strcmp(name, "gl") == 0) {
+        device->device = QD_DEVICE_GL;
+    } else if (strcmp(name, "cpu") == 0) {
+        device->device = QD_DEVICE_CPU;
+    } else if (strcmp(name, "auto") != 0) {
+        say("--device must be auto, gl, gl:N or cpu, not '%s'", name);
+        return false;
+    }
+    return true;
+}
+
+static bool check_operands(const request *self)
+{
+    const command *chosen = self->command;
+    if (self->operand_count < chosen->least_operands)
+        say("an input is missing; usage: quadrille %s %s", chosen->name, chosen->synopsis);
+    else if (self->operand_count > chosen->most_operands)
+        say("'%s' is one input too many; usage: quadrille %s %s",
+            self->operands[chosen->most_operands], chosen->name, chosen->synopsis);
+    else
+        return true;
+    return false;
+}
+
+bool parse_request(const command *chosen, int count, char **arguments, request *self)
+{
+    *self = (request){.command = chosen, .operands = arguments};
+    if (!read_arguments(self, count, arguments))
+        return false;
+    return self->common[COMMON_HELP] ||
+           (read_params(self) && read_device(self) && check_operands(self));
+}
+
+bool request_has(const request *self, const char *name)
+{
+    const qd_param_table *table = self->command->table;
+    for (int i = 0; i < table->count; i++)
+        if (strcmp(table->params[i].name, name) == 0)
+            return self->values[i] != NULL;
+    return false;
+}

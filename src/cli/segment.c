@@ -1,0 +1,135 @@
+/* quadrille segment */
+#include "cli/drive.h"
+#include "cli/outputs.h"
+
+enum { OUTPUT, LABELS, MODEL, SAVE_MODEL, TRACE };
+
+static qd_status load_model(qd_context *context, const request *asked, qd_model *model)
+{
+    const char *path = asked->options[MODEL];
+    QD_TRY(qd_model_load(context, path, model));
+    if (request_has(asked, "classes") && asked->params.segment.classes != model->count)
+        return qd_fail(context, QD_ERROR_ARGUMENT, "%s: the model has %d classes, and -k says %d",
+                       path, model->count, asked->params.segment.classes);
+    return QD_OK;
+}
+
+static qd_status create_job(qd_context *context, const request *asked, qd_job **job)
+{
+    qd_segment_params params = asked->params.segment;
+    qd_model model;
+    if (asked->options[MODEL]) {
+        QD_TRY(load_model(context, asked, &model));
+        params.model = &model;
+    }
+    qd_image image;
+    QD_TRY(qd_image_load(context, asked->operands[0], &image));
+    const qd_status status = qd_segment_create(context, &image, &params, job);
+    qd_image_free(&image);
+    return qd_name_file(context, asked->operands[0], status);
+}
+
+static int count_classes(const qd_image *labels)
+{
+    bool used[QD_NO_LABEL + 1] = {false};
+    for (int y = 0; y < labels->height; y++) {
+        const uint8_t *row = qd_image_row(labels, y);
+        for (int x = 0; x < labels->width; x++)
+            used[row[x]] = true;
+    }
+    int count = 0;
+    for (int k = 0; k < QD_MAX_CLASSES; k++)
+        count += used[k];
+    return count;
+}
+
+static qd_status deliver_labels(qd_context *context, const request *asked, qd_job *job,
+                                json_t *report)
+{
+    qd_image labels;
+    QD_TRY(qd_segment_labels(job, &labels));
+    const int used = count_classes(&labels);
+    json_object_update_new(report, json_pack("{si si si}", "width", labels.width, "height",
+                                             labels.height, "classes", used));
+    if (!asked->options[MODEL] && used < asked->params.segment.classes)
+        qd_notice(context, "%s: only %d of the %d classes %s used", asked->operands[0], used,
+                  asked->params.segment.classes, used == 1 ? "is" : "are");
+    const char *path = asked->options[LABELS];
+    const qd_status status = path ? save_picture(context, path, &labels) : QD_OK;
+    qd_image_free(&labels);
+    return status;
+}
+
+static qd_status save_painted(qd_context *context, const char *path, qd_job *job)
+{
+    qd_image painted;
+    QD_TRY(qd_job_picture(job, &painted));
+    const qd_status status = save_picture(context, path, &painted);
+    qd_image_free(&painted);
+    return status;
+}
+
+static qd_status run_and_deliver(qd_context *context, const request *asked, qd_job *job,
+                                 json_t *report)
+{
+    QD_TRY(drive_job(context, asked, job, asked->options[TRACE], report));
+    /* The paper's update never settles, so there the limit is no news. */
+    if (qd_job_report(job)->stop == QD_STOP_LIMIT && !asked->common[COMMON_PAPER] &&
+        asked->params.segment.optimize != QD_OPTIMIZE_NONE)
+        qd_notice(context, "ICM reached --icm-iterations before it converged");
+    if (asked->common[COMMON_JSON]) {
+        double energy;
+        QD_TRY(qd_job_energy(job, &energy));
+        json_object_set_new(report, "energy", json_real(energy));
+    }
+    if (asked->options[OUTPUT])
+        QD_TRY(save_painted(context, asked->options[OUTPUT], job));
+    if (asked->options[SAVE_MODEL]) {
+        qd_model model;
+        QD_TRY(qd_segment_model(job, &model));
+        QD_TRY(qd_model_save(context, asked->options[SAVE_MODEL], &model));
+    }
+    return deliver_labels(context, asked, job, report);
+}
+
+static qd_status segment(qd_context *context, const request *asked, json_t *report)
+{
+    qd_job *job = NULL;
+    QD_TRY(create_job(context, asked, &job));
+    const qd_status status = run_and_deliver(context, asked, job, report);
+    qd_job_destroy(job);
+    return status;
+}
+
+static int run(const request *asked)
+{
+    return run_with_context(asked, segment);
+}
+
+const command segment_command = {
+    .name = "segment",
+    .synopsis = "IMAGE -o painted.png [flags]",
+    .summary = "Divide a picture into classes of like colour, in smooth regions",
+    .notes = "Examples:\n"
+             "  quadrille segment photo.jpg -o painted.png -k 6\n"
+             "  quadrille segment first.png --save-model tissue.json\n"
+             "  quadrille segment second.png --model tissue.json --labels labels.png\n",
+    .least_operands = 1,
+    .most_operands = 1,
+    .needs_output = true,
+    .options =
+        {
+            [OUTPUT] = {"output", OPTION_PICTURE, "FILE",
+                        "write the picture painted in class means; - is PNG on standard output",
+                        'o'},
+            [LABELS] = {"labels", OPTION_EXACT_PICTURE, "FILE",
+                        "write the class numbers as grey values, from 0 for the darkest class"},
+            [MODEL] = {"model", OPTION_INPUT, "FILE.json",
+                       "use these classes, in their order, and estimate nothing"},
+            [SAVE_MODEL] = {"save-model", OPTION_OUTPUT, "FILE.json",
+                            "write the classes' means and covariances"},
+            [TRACE] = {"trace", OPTION_OUTPUT, "FILE.csv", "write the energy of each iteration"},
+        },
+    .table = &qd_segment_table,
+    .run = run,
+};

@@ -1,0 +1,63 @@
+/* Checking, reading and converting images in memory. */
+#ifndef QD_CORE_IMAGE_H
+#define QD_CORE_IMAGE_H
+
+#include <stdbool.h>
+
+#include "quadrille.h"
+
+static inline size_t qd_sample_size(qd_sample sample)
+{
+    return sample == QD_U8 ? 1 : sample == QD_U16 ? 2 : 4;
+}
+
+static inline size_t qd_pixel_size(const qd_image *image)
+{
+    return (size_t)image->channels * qd_sample_size(image->sample);
+}
+
+static inline bool qd_has_alpha(const qd_image *image)
+{
+    return image->channels % 2 == 0;
+}
+
+static inline int qd_colour_channels(const qd_image *image)
+{
+    return image->channels >= 3 ? 3 : 1;
+}
+
+static inline void *qd_image_row(const qd_image *image, int y)
+{
+    return (char *)image->data + (size_t)y * image->stride;
+}
+
+/* One sample, on the 0-255 scale. */
+static inline double qd_image_get(const qd_image *image, int x, int y, int channel)
+{
+    const void *row = qd_image_row(image, y);
+    const int i = x * image->channels + channel;
+    if (image->sample == QD_U8)
+        return ((const uint8_t *)row)[i];
+    if (image->sample == QD_U16)
+        return ((const uint16_t *)row)[i] / 257.0;
+    return ((const float *)row)[i] * 255.0;
+}
+
+/* Stores a value of the 0-255 scale. Integer samples are rounded and clipped. */
+void qd_image_set(const qd_image *image, int x, int y, int channel, double value);
+
+qd_status qd_check_size(qd_context *context, int width, int height);
+
+/* Whether a caller's image can be read. `role` names it in the error. */
+qd_status qd_check_image(qd_context *context, const qd_image *image, const char *role);
+
+/* Colour becomes luma, grey is repeated, and alpha is dropped or made opaque, as needed. */
+qd_status qd_image_convert(qd_context *context, const qd_image *image, int channels,
+                           qd_sample sample, qd_image *converted);
+
+static inline double qd_luma(double red, double green, double blue)
+{
+    return 0.299 * red + 0.587 * green + 0.114 * blue;
+}
+
+#endif

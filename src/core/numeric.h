@@ -1,0 +1,36 @@
+/* Small arithmetic helpers, and the clock. */
+#ifndef QD_CORE_NUMERIC_H
+#define QD_CORE_NUMERIC_H
+
+#include <time.h>
+
+static inline int qd_min(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+static inline int qd_max(int a, int b)
+{
+    return a > b ? a : b;
+}
+
+static inline int qd_divide_up(int value, int divisor)
+{
+    return (value + divisor - 1) / divisor;
+}
+
+/* NaN becomes `low`. */
+static inline double qd_clamp(double value, double low, double high)
+{
+    return value > low ? (value < high ? value : high) : low;
+}
+
+/* Seconds since some fixed moment. */
+static inline double qd_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+#endif

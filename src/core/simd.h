@@ -1,0 +1,35 @@
+/* Support for CPU loops that vectorise. */
+#ifndef QD_CORE_SIMD_H
+#define QD_CORE_SIMD_H
+
+#include <stdint.h>
+#include <string.h>
+
+/* Compiles a function twice and lets the loader pick AVX2 where the processor has it. FMA stays
+ * off, so that both versions give the same bytes. OpenMP moves a parallel region out of its
+ * function: put the region around the call, not inside. */
+#if defined(__x86_64__) && defined(__ELF__)
+#define QD_VECTORISED __attribute__((target_clones("avx2", "default")))
+#else
+#define QD_VECTORISED
+#endif
+
+/* For the helpers of such a function, which must be compiled into each version. */
+#define QD_INLINE static inline __attribute__((always_inline))
+
+/* 2^x for x <= 0, to a relative 4e-6. The floor keeps results clear of slow denormals. */
+QD_INLINE float qd_exp2_negative(float x)
+{
+    x = x > -60.0F ? x : -60.0F;
+    const int32_t whole = (int32_t)(x - 0.5F);
+    const float f = x - (float)whole;
+    /* The Taylor series of 2^f, for |f| <= 1/2. */
+    const float tail = 0.05550411F + f * (0.009618129F + f * 0.001333356F);
+    const float series = 1.0F + f * (0.6931472F + f * (0.2402265F + f * tail));
+    const int32_t bits = (whole + 127) << 23;
+    float power;
+    memcpy(&power, &bits, sizeof power);
+    return series * power;
+}
+
+#endif

@@ -1,0 +1,14 @@
+/* What the command and the viewer may use beyond quadrille.h. Not installed, and free to change. */
+#ifndef QD_FRONTEND_H
+#define QD_FRONTEND_H
+
+#include "core/context.h" /* to report their own failures as the library does */
+#include "core/image.h"
+#include "core/numeric.h"
+#include "core/params.h"
+#include "io/codecs.h"
+#include "io/file.h"
+
+extern const qd_param_table qd_segment_table;
+
+#endif

@@ -1,0 +1,162 @@
+/* Starting the engine on a context, entering and leaving it, and turning GL errors into statuses. */
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "gl/engine.h"
+#include "gl/headless.h"
+
+/* GLEW's pointers are process-wide, so load them once. Debian's GLEW is built for GLX, and under
+ * EGL it reports a missing GLX display after it has loaded everything that we need. */
+static bool load_functions(void)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    if (!GLEW_VERSION_3_3) {
+        glewExperimental = GL_TRUE;
+        glewInit();
+    }
+    const bool loaded = GLEW_VERSION_3_3;
+    pthread_mutex_unlock(&lock);
+    return loaded;
+}
+
+/* Returns the first one. The bound is for a lost context, which may report errors for ever. */
+static GLenum drain_errors(void)
+{
+    const GLenum first = glGetError();
+    for (int i = 0; first != GL_NO_ERROR && i < 16; i++)
+        glGetError();
+    return first;
+}
+
+/* The context is current. */
+static qd_status start(qd_gl *gl)
+{
+    const char *version = (const char *)glGetString(GL_VERSION);
+    if (!version)
+        return qd_fail(gl->context, QD_ERROR_GL, "no OpenGL context is current");
+    if (strverscmp(version, "3.3") < 0 || strstr(version, "OpenGL ES") || !load_functions())
+        return qd_fail(gl->context, QD_ERROR_GL, "OpenGL 3.3 is needed, and this is %s", version);
+    snprintf(gl->renderer, sizeof gl->renderer, "%s", (const char *)glGetString(GL_RENDERER));
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &gl->max_side);
+    glGenVertexArrays(1, &gl->vertex_array);
+    return QD_OK;
+}
+
+static qd_status start_headless(qd_gl *gl, int index)
+{
+    QD_TRY(qd_headless_create(gl->context, index, &gl->headless));
+    if (!qd_headless_bind(gl->headless))
+        return qd_fail(gl->context, QD_ERROR_GL, "device gl:%d cannot be made current", index);
+    const qd_status status = start(gl);
+    if (status == QD_OK)
+        qd_gl_reset_state();
+    qd_headless_unbind(gl->headless);
+    return status;
+}
+
+static qd_status create(qd_context *context, bool adopt, int index, qd_gl **gl)
+{
+    qd_gl *made = calloc(1, sizeof *made);
+    if (!made)
+        return qd_out_of_memory(context);
+    made->context = context;
+    const qd_status status = adopt ? start(made) : start_headless(made, index);
+    if (status != QD_OK) {
+        qd_headless_destroy(made->headless);
+        free(made);
+        return status;
+    }
+    *gl = made;
+    return QD_OK;
+}
+
+int qd_gl_device_count(void)
+{
+    return qd_headless_count();
+}
+
+qd_status qd_gl_open(qd_context *context, int index, qd_gl **gl)
+{
+    return create(context, false, index, gl);
+}
+
+qd_status qd_gl_adopt(qd_context *context, qd_gl **gl)
+{
+    return create(context, true, 0, gl);
+}
+
+void qd_gl_close(qd_gl *gl)
+{
+    if (!gl)
+        return;
+    qd_gl_enter(gl);
+    qd_gl_empty_pool(gl);
+    qd_gl_delete_programs(gl);
+    if (gl->is_current)
+        glDeleteVertexArrays(1, &gl->vertex_array);
+    qd_gl_leave(gl);
+    qd_headless_destroy(gl->headless);
+    free(gl);
+}
+
+const char *qd_gl_renderer(const qd_gl *gl)
+{
+    return gl->renderer;
+}
+
+bool qd_gl_is_software(const qd_gl *gl)
+{
+    return strstr(gl->renderer, "llvmpipe") || strstr(gl->renderer, "softpipe");
+}
+
+double qd_gl_compile_seconds(const qd_gl *gl)
+{
+    return gl->compile_seconds;
+}
+
+void qd_gl_enter(qd_gl *gl)
+{
+    if (gl->depth++ > 0)
+        return;
+    gl->status = QD_OK;
+    gl->is_current = gl->headless ? qd_headless_bind(gl->headless) : glGetString(GL_VERSION) != 0;
+    if (!gl->is_current) {
+        qd_gl_fail(gl, QD_ERROR_GL, "the OpenGL context is not available on this thread");
+        return;
+    }
+    if (!gl->headless) {
+        qd_gl_save_state(&gl->saved);
+        qd_gl_reset_state();
+    }
+    drain_errors();
+}
+
+void qd_gl_leave(qd_gl *gl)
+{
+    if (--gl->depth > 0 || !gl->is_current)
+        return;
+    if (gl->headless)
+        qd_headless_unbind(gl->headless);
+    else
+        qd_gl_restore_state(&gl->saved);
+    gl->is_current = false;
+}
+
+qd_status qd_gl_status(qd_gl *gl)
+{
+    const GLenum error = gl->is_current ? drain_errors() : GL_NO_ERROR;
+    if (error == GL_OUT_OF_MEMORY)
+        qd_gl_fail(gl, QD_ERROR_MEMORY, "the OpenGL device is out of memory");
+    else if (error != GL_NO_ERROR)
+        qd_gl_fail(gl, QD_ERROR_GL, "OpenGL reported error 0x%04x", error);
+    return gl->status;
+}
+
+void qd_gl_finish(qd_gl *gl)
+{
+    if (gl->status == QD_OK)
+        glFinish();
+}

@@ -1,0 +1,123 @@
+/* The shader engine, as the methods see it. No OpenGL header is needed to use it.
+ *
+ * Work happens between qd_gl_enter() and qd_gl_leave(). The first failure sticks: every later call
+ * does nothing, and qd_gl_status() reports it. So a method states its passes one after another and
+ * checks once, before it trusts what it read back. */
+#ifndef QD_GL_GL_H
+#define QD_GL_GL_H
+
+#include <stdbool.h>
+
+#include "quadrille.h"
+
+typedef struct qd_gl qd_gl;
+
+/* ---- Devices -------------------------------------------------------------------------------- */
+
+int qd_gl_device_count(void);
+
+/* A headless device by its number, GPUs first. */
+qd_status qd_gl_open(qd_context *context, int index, qd_gl **gl);
+qd_status qd_gl_adopt(qd_context *context, qd_gl **gl);
+void qd_gl_close(qd_gl *gl);
+
+const char *qd_gl_renderer(const qd_gl *gl);
+bool qd_gl_is_software(const qd_gl *gl);
+
+/* Makes a headless context current, or saves an adopted one's state. Calls nest, and each needs its
+ * qd_gl_leave(), even after a failure. The outermost one forgets the last failure. */
+void qd_gl_enter(qd_gl *gl);
+void qd_gl_leave(qd_gl *gl);
+
+qd_status qd_gl_status(qd_gl *gl);
+
+/* Waits until all passes have run. */
+void qd_gl_finish(qd_gl *gl);
+
+/* The time that has gone into compiling shaders, for timers to subtract. */
+double qd_gl_compile_seconds(const qd_gl *gl);
+
+/* ---- Textures ------------------------------------------------------------------------------- */
+
+typedef enum qd_format {
+    QD_R8UI,
+    QD_R32UI,
+    QD_RGBA16UI,
+    QD_RGBA32UI,
+    QD_RGBA32F,
+} qd_format;
+
+enum { QD_MAX_TARGET_LAYERS = 8 }; /* the draw buffers that OpenGL 3.3 promises */
+
+typedef struct qd_texture {
+    qd_format format;
+    int width, height;
+    int layers; /* 0 for a sampler2D, more for a sampler2DArray */
+    unsigned name, framebuffer;
+    struct qd_texture *next_idle;
+} qd_texture;
+
+/* Takes a texture from the pool, with undefined contents. NULL after a failure. */
+qd_texture *qd_gl_texture(qd_gl *gl, qd_format format, int width, int height, int layers);
+
+/* Returns a texture, or NULL, to the pool. Works after a failure too. */
+void qd_gl_release(qd_gl *gl, qd_texture *texture);
+
+/* One layer, top row first. `stride` is in bytes, a multiple of the texel's; 0 means packed. */
+void qd_gl_upload(qd_gl *gl, qd_texture *texture, int layer, const void *data, size_t stride);
+void qd_gl_read(qd_gl *gl, qd_texture *texture, int layer, void *data, size_t stride);
+
+/* A pass reads `front` and draws `back`; then they swap. */
+typedef struct qd_pingpong {
+    qd_texture *front, *back;
+} qd_pingpong;
+
+qd_pingpong qd_gl_pingpong(qd_gl *gl, qd_format format, int width, int height, int layers);
+void qd_gl_release_pingpong(qd_gl *gl, qd_pingpong *pair);
+
+static inline void qd_swap(qd_pingpong *pair)
+{
+    *pair = (qd_pingpong){.front = pair->back, .back = pair->front};
+}
+
+/* The random texture that glsl/common/random.glsl reads. */
+struct qd_noise;
+qd_texture *qd_gl_noise(qd_gl *gl, const struct qd_noise *noise);
+
+/* ---- Passes --------------------------------------------------------------------------------- */
+
+enum { QD_MAX_INPUTS = 12, QD_MAX_UNIFORMS = 10 };
+
+typedef struct qd_input {
+    const char *name;
+    const qd_texture *texture;
+} qd_input;
+
+/* The shader's declaration says how `values` is read: as floats, ints or unsigned ints, and how
+ * many of them. */
+typedef struct qd_uniform {
+    const char *name;
+    const void *values;
+} qd_uniform;
+
+#define QD_FLOATS(...) ((const float[]){__VA_ARGS__})
+#define QD_INTS(...) ((const int[]){__VA_ARGS__})
+
+/* Inputs and uniforms that the shader does not use are ignored; one that it needs and is not given
+ * is a failure. */
+typedef struct qd_pass {
+    const char *shader;  /* a path under glsl/ */
+    const char *defines; /* lines for the top of the shader, or NULL; each set compiles once */
+    qd_input inputs[QD_MAX_INPUTS];
+    qd_uniform uniforms[QD_MAX_UNIFORMS];
+    qd_texture *target; /* layer n receives the shader's output n */
+} qd_pass;
+
+/* Draws one screen-aligned quad over the whole target. */
+void qd_gl_run(qd_gl *gl, const qd_pass *pass);
+
+/* Sums a layered RGBA32F texture, cut into `bands` bands of rows, into sums[layer][band][4].
+ * Passes add small tiles in float, and the last few values are added in double. */
+void qd_gl_sum(qd_gl *gl, qd_texture *texture, int bands, double *sums);
+
+#endif

@@ -1,0 +1,79 @@
+/* The pass runner: this shader, these inputs, these uniforms, that target. */
+#include <string.h>
+
+#include "core/numeric.h"
+#include "gl/engine.h"
+
+static bool set_uniform(const qd_variable *variable, const void *values)
+{
+    const GLint at = variable->location;
+    const GLint count = variable->count;
+    // clang-format off
+    switch (variable->type) {
+    case GL_FLOAT:             glUniform1fv(at, count, values); return true;
+    case GL_FLOAT_VEC2:        glUniform2fv(at, count, values); return true;
+    case GL_FLOAT_VEC3:        glUniform3fv(at, count, values); return true;
+    case GL_FLOAT_VEC4:        glUniform4fv(at, count, values); return true;
+    case GL_INT:               glUniform1iv(at, count, values); return true;
+    case GL_INT_VEC2:          glUniform2iv(at, count, values); return true;
+    case GL_UNSIGNED_INT_VEC3: glUniform3uiv(at, count, values); return true;
+    default:                   return false;
+    }
+    // clang-format on
+}
+
+static bool bind_variable(qd_gl *gl, const qd_pass *pass, const qd_variable *variable)
+{
+    for (int unit = 0; unit < QD_MAX_INPUTS && pass->inputs[unit].name; unit++) {
+        const qd_texture *texture = pass->inputs[unit].texture;
+        if (!texture || strcmp(pass->inputs[unit].name, variable->name) != 0)
+            continue;
+        /* llvmpipe gets away with this, and GPUs do not. */
+        if (texture == pass->target)
+            qd_gl_fail(gl, QD_ERROR_GL, "shader %s reads its own target", pass->shader);
+        glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
+        glBindTexture(qd_texture_kind(texture), texture->name);
+        glUniform1i(variable->location, unit);
+        return true;
+    }
+    for (int i = 0; i < QD_MAX_UNIFORMS && pass->uniforms[i].name; i++)
+        if (strcmp(pass->uniforms[i].name, variable->name) == 0)
+            return set_uniform(variable, pass->uniforms[i].values);
+    return false;
+}
+
+static void draw_quad(int width, int height)
+{
+    glViewport(0, 0, width, height);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+/* Drivers finish compiling at the first draw. Give them one texel, and count the wait as that. */
+static void warm_up(qd_gl *gl, qd_program *program)
+{
+    const double start = qd_now();
+    draw_quad(1, 1);
+    glFinish();
+    gl->compile_seconds += qd_now() - start;
+    program->has_drawn = true;
+}
+
+void qd_gl_run(qd_gl *gl, const qd_pass *pass)
+{
+    if (!qd_gl_bind_framebuffer(gl, pass->target))
+        return;
+    qd_program *program = qd_gl_program(gl, pass->shader, pass->defines ? pass->defines : "");
+    if (!program)
+        return;
+    glUseProgram(program->name);
+    glBindVertexArray(gl->vertex_array);
+    for (int i = 0; i < program->variable_count; i++)
+        if (!bind_variable(gl, pass, &program->variables[i]))
+            qd_gl_fail(gl, QD_ERROR_GL, "shader %s needs `%s`", pass->shader,
+                       program->variables[i].name);
+    if (gl->status != QD_OK)
+        return;
+    if (!program->has_drawn)
+        warm_up(gl, program);
+    draw_quad(pass->target->width, pass->target->height);
+}

@@ -1,0 +1,203 @@
+/* Textures: the pool, their framebuffers, upload and readback. */
+#include <stdlib.h>
+
+#include "core/numeric.h"
+#include "core/random.h"
+#include "gl/engine.h"
+
+/* What the pool keeps for reuse. Beyond it, the textures that were released first are deleted. */
+enum { POOL_TEXTURES = 48, POOL_BYTES = 128 << 20 };
+
+static const struct format {
+    GLint internal;
+    GLenum layout, type;
+    size_t bytes;
+} formats[] = {
+    [QD_R8UI] = {GL_R8UI, GL_RED_INTEGER, GL_UNSIGNED_BYTE, 1},
+    [QD_R32UI] = {GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, 4},
+    [QD_RGBA16UI] = {GL_RGBA16UI, GL_RGBA_INTEGER, GL_UNSIGNED_SHORT, 8},
+    [QD_RGBA32UI] = {GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT, 16},
+    [QD_RGBA32F] = {GL_RGBA32F, GL_RGBA, GL_FLOAT, 16},
+};
+
+static size_t texture_bytes(const qd_texture *texture)
+{
+    return formats[texture->format].bytes * (size_t)texture->width * (size_t)texture->height *
+           (size_t)qd_max(texture->layers, 1);
+}
+
+static void delete_texture(qd_gl *gl, qd_texture *texture)
+{
+    if (gl->is_current) {
+        glDeleteFramebuffers(1, &texture->framebuffer);
+        glDeleteTextures(1, &texture->name);
+    }
+    free(texture);
+}
+
+static void trim_pool(qd_gl *gl, int count, size_t bytes)
+{
+    for (qd_texture **link = &gl->idle; *link;) {
+        qd_texture *texture = *link;
+        if (count > 0 && texture_bytes(texture) <= bytes) {
+            count--;
+            bytes -= texture_bytes(texture);
+            link = &texture->next_idle;
+        } else {
+            *link = texture->next_idle;
+            delete_texture(gl, texture);
+        }
+    }
+}
+
+void qd_gl_empty_pool(qd_gl *gl)
+{
+    trim_pool(gl, 0, 0);
+}
+
+static qd_texture *take_idle(qd_gl *gl, const qd_texture *wanted)
+{
+    for (qd_texture **link = &gl->idle; *link; link = &(*link)->next_idle) {
+        qd_texture *texture = *link;
+        if (texture->format == wanted->format && texture->width == wanted->width &&
+            texture->height == wanted->height && texture->layers == wanted->layers) {
+            *link = texture->next_idle;
+            return texture;
+        }
+    }
+    return NULL;
+}
+
+/* Drivers refuse large textures with various errors, well inside their stated limits. */
+static bool allocate(qd_texture *texture)
+{
+    const struct format *format = &formats[texture->format];
+    const GLenum kind = qd_texture_kind(texture);
+    glGenTextures(1, &texture->name);
+    glBindTexture(kind, texture->name);
+    glTexParameteri(kind, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(kind, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glTexParameteri(kind, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(kind, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    glTexParameteri(kind, GL_TEXTURE_MAX_LEVEL, 0);
+    if (texture->layers)
+        glTexImage3D(kind, 0, format->internal, texture->width, texture->height, texture->layers, 0,
+                     format->layout, format->type, NULL);
+    else
+        glTexImage2D(kind, 0, format->internal, texture->width, texture->height, 0, format->layout,
+                     format->type, NULL);
+    return glGetError() == GL_NO_ERROR;
+}
+
+qd_texture *qd_gl_texture(qd_gl *gl, qd_format format, int width, int height, int layers)
+{
+    if (gl->status != QD_OK)
+        return NULL;
+    const qd_texture wanted = {
+        .format = format, .width = width, .height = height, .layers = layers};
+    qd_texture *texture = take_idle(gl, &wanted);
+    if (texture || qd_gl_status(gl) != QD_OK)
+        return texture;
+    texture = malloc(sizeof *texture);
+    if (texture) {
+        *texture = wanted;
+        if (width <= gl->max_side && height <= gl->max_side && allocate(texture))
+            return texture;
+        delete_texture(gl, texture);
+    }
+    qd_gl_fail(gl, QD_ERROR_MEMORY, "the OpenGL device cannot hold a texture of %dx%d (%zu MB)",
+               width, height, texture_bytes(&wanted) >> 20);
+    return NULL;
+}
+
+void qd_gl_release(qd_gl *gl, qd_texture *texture)
+{
+    if (!texture)
+        return;
+    texture->next_idle = gl->idle;
+    gl->idle = texture;
+    if (gl->status == QD_ERROR_MEMORY)
+        qd_gl_empty_pool(gl);
+    else
+        trim_pool(gl, POOL_TEXTURES, POOL_BYTES);
+}
+
+qd_pingpong qd_gl_pingpong(qd_gl *gl, qd_format format, int width, int height, int layers)
+{
+    qd_pingpong pair;
+    pair.front = qd_gl_texture(gl, format, width, height, layers);
+    pair.back = qd_gl_texture(gl, format, width, height, layers);
+    return pair;
+}
+
+void qd_gl_release_pingpong(qd_gl *gl, qd_pingpong *pair)
+{
+    qd_gl_release(gl, pair->front);
+    qd_gl_release(gl, pair->back);
+    *pair = (qd_pingpong){0};
+}
+
+static void attach_layers(const qd_texture *texture)
+{
+    if (!texture->layers) {
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture->name,
+                               0);
+        return;
+    }
+    GLenum buffers[QD_MAX_TARGET_LAYERS];
+    const int count = qd_min(texture->layers, QD_MAX_TARGET_LAYERS);
+    for (int layer = 0; layer < count; layer++) {
+        buffers[layer] = GL_COLOR_ATTACHMENT0 + (GLenum)layer;
+        glFramebufferTextureLayer(GL_FRAMEBUFFER, buffers[layer], texture->name, 0, layer);
+    }
+    glDrawBuffers(count, buffers);
+}
+
+bool qd_gl_bind_framebuffer(qd_gl *gl, qd_texture *texture)
+{
+    if (gl->status != QD_OK)
+        return false;
+    if (texture->framebuffer) {
+        glBindFramebuffer(GL_FRAMEBUFFER, texture->framebuffer);
+        return true;
+    }
+    glGenFramebuffers(1, &texture->framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, texture->framebuffer);
+    attach_layers(texture);
+    if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
+        qd_gl_fail(gl, QD_ERROR_MEMORY, "the OpenGL device cannot draw to a texture of %dx%d",
+                   texture->width, texture->height);
+    return gl->status == QD_OK;
+}
+
+void qd_gl_upload(qd_gl *gl, qd_texture *texture, int layer, const void *data, size_t stride)
+{
+    if (gl->status != QD_OK)
+        return;
+    const struct format *format = &formats[texture->format];
+    glBindTexture(qd_texture_kind(texture), texture->name);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, (GLint)(stride / format->bytes));
+    if (texture->layers)
+        glTexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 0, 0, layer, texture->width, texture->height, 1,
+                        format->layout, format->type, data);
+    else
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, texture->width, texture->height, format->layout,
+                        format->type, data);
+}
+
+void qd_gl_read(qd_gl *gl, qd_texture *texture, int layer, void *data, size_t stride)
+{
+    if (!qd_gl_bind_framebuffer(gl, texture))
+        return;
+    const struct format *format = &formats[texture->format];
+    glReadBuffer(GL_COLOR_ATTACHMENT0 + (GLenum)layer);
+    glPixelStorei(GL_PACK_ROW_LENGTH, (GLint)(stride / format->bytes));
+    glReadPixels(0, 0, texture->width, texture->height, format->layout, format->type, data);
+}
+
+qd_texture *qd_gl_noise(qd_gl *gl, const qd_noise *noise)
+{
+    qd_texture *texture = qd_gl_texture(gl, QD_R32UI, QD_NOISE_SIDE, QD_NOISE_SIDE, 0);
+    qd_gl_upload(gl, texture, 0, noise->words, 0);
+    return texture;
+}

@@ -1,0 +1,95 @@
+/* Loading and saving pictures: choosing the format, and fitting the image to it. */
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "core/context.h"
+#include "core/image.h"
+#include "io/codecs.h"
+
+typedef struct format {
+    const char *extensions[2];
+    qd_write_fn write;
+    qd_sample deepest;
+    int colours; /* 1 or 3 if the format demands it, or 0 */
+    bool has_alpha, lossy;
+} format;
+
+static const format formats[] = {
+    {{".png"}, qd_write_png, QD_U16, .has_alpha = true},
+    {{".tif", ".tiff"}, qd_write_tiff, QD_F32, .has_alpha = true},
+    {{".jpg", ".jpeg"}, qd_write_jpeg, QD_U8, .lossy = true},
+    {{".bmp"}, qd_write_bmp, QD_U8, .colours = 3, .has_alpha = true},
+    {{".pnm"}, qd_write_pnm, QD_U16, .colours = 0},
+    {{".pgm"}, qd_write_pnm, QD_U16, .colours = 1},
+    {{".ppm"}, qd_write_pnm, QD_U16, .colours = 3},
+};
+
+static const format *find_format(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    for (int i = 0; extension && i < QD_COUNT(formats); i++)
+        for (int j = 0; j < 2 && formats[i].extensions[j]; j++)
+            if (strcasecmp(extension, formats[i].extensions[j]) == 0)
+                return &formats[i];
+    return NULL;
+}
+
+qd_status qd_check_picture_name(qd_context *context, const char *path, bool exact)
+{
+    const format *found = find_format(path);
+    if (!found)
+        return qd_fail(context, QD_ERROR_ARGUMENT,
+                       "%s: the name must end in .png, .tif, .jpg, .bmp, .pnm, .pgm or .ppm", path);
+    if (exact && found->lossy)
+        return qd_fail(context, QD_ERROR_ARGUMENT, "%s: JPEG would change the values; use .png",
+                       path);
+    return QD_OK;
+}
+
+qd_status qd_image_save(qd_context *context, const char *path, const qd_image *image)
+{
+    if (!path)
+        return qd_fail(context, QD_ERROR_ARGUMENT, "the file's name is NULL");
+    QD_TRY(qd_check_image(context, image, "image"));
+    QD_TRY(qd_check_picture_name(context, path, false));
+    const format *to = find_format(path);
+    const int channels = (to->colours ? to->colours : qd_colour_channels(image)) +
+                         (to->has_alpha && qd_has_alpha(image));
+    const qd_sample sample = image->sample < to->deepest ? image->sample : to->deepest;
+    if (channels == image->channels && sample == image->sample &&
+        image->stride == (size_t)image->width * qd_pixel_size(image))
+        return qd_write_file(context, path, to->write, image);
+
+    qd_image fitted;
+    QD_TRY(qd_image_convert(context, image, channels, sample, &fitted));
+    const qd_status status = qd_write_file(context, path, to->write, &fitted);
+    qd_image_free(&fitted);
+    return status;
+}
+
+qd_status qd_image_decode(qd_context *context, qd_bytes file, qd_image *image)
+{
+    /* stb would swap the bytes of a 16-bit PNM, and ignore its maximum value. */
+    if (file.size < 2 || file.data[0] != 'P' || file.data[1] < '1' || file.data[1] > '7')
+        return qd_read_stb(context, file, image);
+    FILE *stream = fmemopen(file.data, file.size, "rb");
+    if (!stream)
+        return qd_out_of_memory(context);
+    const qd_status status = qd_read_pnm(context, stream, image);
+    fclose(stream);
+    return status;
+}
+
+qd_status qd_image_load(qd_context *context, const char *path, qd_image *image)
+{
+    if (image)
+        *image = (qd_image){0};
+    if (!path || !image)
+        return qd_fail(context, QD_ERROR_ARGUMENT, "the file's name or the image is NULL");
+    qd_bytes file;
+    QD_TRY(qd_read_file(context, path, &file));
+    const qd_status status = qd_image_decode(context, file, image);
+    free(file.data);
+    return qd_name_file(context, path, status);
+}

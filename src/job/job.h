@@ -1,0 +1,47 @@
+/* What every iterative method shares: the choice of back end, the clock, and the public qd_job_*
+ * calls. A method's own job struct begins with a qd_job. */
+#ifndef QD_JOB_JOB_H
+#define QD_JOB_JOB_H
+
+#include "core/context.h"
+#include "gl/gl.h"
+
+/* These run inside the job's OpenGL context, and a failure of the engine is picked up for them. */
+typedef struct qd_job_kind {
+    /* Builds the back end, on job->gl or, if that is NULL, on the CPU. */
+    qd_status (*open)(qd_job *job);
+    /* Frees the back end, however far `open` got. */
+    void (*close)(qd_job *job);
+    /* Does one iteration, and updates the report's stage, fraction, temperature and stop. */
+    void (*step)(qd_job *job);
+    double (*energy)(qd_job *job);
+    qd_status (*picture)(qd_job *job, qd_image *picture);
+    /* Frees the rest, and the job itself. */
+    void (*free)(qd_job *job);
+} qd_job_kind;
+
+struct qd_job {
+    const qd_job_kind *kind;
+    qd_context *context;
+    qd_gl *gl;
+    qd_report report;
+    qd_status failure;
+};
+
+/* Allocates a method's job struct, zeroed. From then on qd_job_destroy() is safe. */
+qd_status qd_job_create(qd_context *context, const qd_job_kind *kind, size_t size, qd_job **job);
+
+/* Opens the back end, falling back to the CPU where the context allows it. `began` is when the
+ * method started on its input, by qd_now(). */
+qd_status qd_job_open(qd_job *job, double began);
+
+/* The bracket for a method's own public calls. Leave only if entering succeeded. Leaving returns
+ * the engine's failure if it has one, and `status` otherwise. */
+qd_status qd_job_enter(qd_job *job, const qd_job_kind *kind, const void *result);
+qd_status qd_job_leave(qd_job *job, qd_status status);
+
+/* That bracket around a function that makes an image, which is left empty on any failure. */
+qd_status qd_job_image(qd_job *job, const qd_job_kind *kind,
+                       qd_status (*make)(qd_job *job, qd_image *image), qd_image *image);
+
+#endif

@@ -1,0 +1,302 @@
+/*
+ * Quadrille: image analysis in GLSL fragment shaders.
+ *
+ * The shortest useful program, without its error checks:
+ *
+ *     qd_context *context;
+ *     qd_image photo, painted;
+ *     qd_context_create(NULL, &context);
+ *     qd_image_load(context, "photo.jpg", &photo);
+ *     qd_segment(context, &photo, NULL, NULL, NULL, &painted, NULL);
+ *     qd_image_save(context, "painted.png", &painted);
+ *     qd_image_free(&painted);
+ *     qd_image_free(&photo);
+ *     qd_context_destroy(context);
+ *
+ * Rules that hold throughout
+ *
+ *   Errors     A call that can fail returns a qd_status, and qd_context_error() then gives a
+ *              sentence about it. The library never prints, exits or asserts on your input.
+ *   Ownership  Inputs are yours, and are copied before the call returns. An image that the library
+ *              fills in is yours to release with qd_image_free(); a failed call leaves it empty.
+ *              Freeing or destroying NULL is safe.
+ *   Structs    A struct that begins with `size` may gain fields. Pass its size as you compiled it,
+ *              and your program keeps working with later libraries. Zero is a value, never a
+ *              request for the default: start from the struct's defaults function.
+ *   Threads    There is no global state. One thread at a time may use a context and its jobs.
+ *   Results    The same input, parameters and device give the same bytes.
+ *
+ * Not goals: training, colour management, or any OpenGL beyond 3.3 core.
+ */
+#ifndef QUADRILLE_H
+#define QUADRILLE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#if defined(__GNUC__)
+#define QD_API __attribute__((visibility("default")))
+#else
+#define QD_API
+#endif
+
+#define QD_VERSION "0.1.0"
+
+/* The version of the library that is running; QD_VERSION is the one you compiled against. */
+QD_API const char *qd_version(void);
+
+typedef enum qd_status {
+    QD_OK = 0,
+    QD_ERROR_ARGUMENT, /* a parameter or an input makes no sense */
+    QD_ERROR_MEMORY,   /* the machine or the OpenGL device cannot hold the data */
+    QD_ERROR_FILE,     /* a file cannot be opened, read or written */
+    QD_ERROR_FORMAT,   /* a file is damaged, or of a kind that is not supported */
+    QD_ERROR_GL,       /* OpenGL is missing, or failed */
+    QD_CANCELLED       /* your progress callback asked to stop */
+} qd_status;
+
+/* ---- Contexts ------------------------------------------------------------------------------- */
+
+typedef struct qd_context qd_context;
+
+typedef enum qd_device {
+    /* Headless OpenGL; the CPU, with a notice, if OpenGL is missing or cannot hold a job. */
+    QD_DEVICE_AUTO = 0,
+    /* Headless OpenGL, or failure. No display is needed. */
+    QD_DEVICE_GL,
+    QD_DEVICE_CPU,
+    /* Adopts your current OpenGL context, which must be current at every later call too. Each call
+     * restores the state that it changes, and clears OpenGL's error flags. */
+    QD_DEVICE_CURRENT_GL
+} qd_device;
+
+/* Receives notices: things worth telling the user that are not failures. */
+typedef void (*qd_log_fn)(void *user, const char *notice);
+
+typedef struct qd_context_params {
+    size_t size;
+    qd_device device; /* default QD_DEVICE_AUTO */
+    int gl_index;     /* which headless device, GPUs first; -1, the default, is the first to work */
+    qd_log_fn log;    /* default NULL: notices are dropped */
+    void *log_user;
+} qd_context_params;
+
+QD_API void qd_context_defaults(qd_context_params *params, size_t size);
+
+/* NULL `params` means the defaults. Even on failure `*context` is set, so that you can read the
+ * error: always destroy it. */
+QD_API qd_status qd_context_create(const qd_context_params *params, qd_context **context);
+
+/* Destroy the context's jobs first. */
+QD_API void qd_context_destroy(qd_context *context);
+
+/* A sentence about the last failure, valid until the next call on this context. */
+QD_API const char *qd_context_error(const qd_context *context);
+
+/* ---- Images --------------------------------------------------------------------------------- */
+
+#define QD_MAX_SIDE 32768
+#define QD_MAX_PIXELS 134217728 /* 128 * 2^20 */
+
+typedef enum qd_sample {
+    QD_U8 = 0, /* white is 255 */
+    QD_U16,    /* white is 65535; the machine's byte order */
+    QD_F32     /* white is 1; other values are allowed */
+} qd_sample;
+
+/* Interleaved pixels, top row first. Fill one in yourself to describe your own memory. */
+typedef struct qd_image {
+    int width, height;
+    int channels; /* 1 grey, 2 grey and alpha, 3 RGB, 4 RGB and alpha (not premultiplied) */
+    qd_sample sample;
+    size_t stride; /* bytes from one row to the next; a multiple of the sample's size */
+    void *data;
+} qd_image;
+
+/* Allocates an image filled with zeros. */
+QD_API qd_status qd_image_create(qd_context *context, int width, int height, int channels,
+                                 qd_sample sample, qd_image *image);
+
+/* Only for images that the library filled in. Leaves the image empty. */
+QD_API void qd_image_free(qd_image *image);
+
+/* Reads PNG, JPEG, BMP, GIF, TGA or PNM, whatever the file is called. 16 bits stay 16 bits. */
+QD_API qd_status qd_image_load(qd_context *context, const char *path, qd_image *image);
+
+/* Writes PNG, TIFF, JPEG, BMP or PNM, by extension. The file appears whole or not at all. */
+QD_API qd_status qd_image_save(qd_context *context, const char *path, const qd_image *image);
+
+/* ---- Jobs ----------------------------------------------------------------------------------- */
+
+/* One run of an iterative method. Create it with the method's own function, step or run it, look
+ * at its result whenever you like, destroy it. Looking never changes the outcome. */
+typedef struct qd_job qd_job;
+
+typedef enum qd_preset {
+    QD_PRESET_BEST = 0, /* the best method we have */
+    QD_PRESET_PAPER     /* the published algorithm and parameters */
+} qd_preset;
+
+typedef enum qd_stop {
+    QD_STOP_NONE = 0,  /* still running */
+    QD_STOP_CONVERGED, /* the result no longer changes */
+    QD_STOP_COMPLETED, /* a schedule of fixed length ran to its end */
+    QD_STOP_LIMIT      /* the iteration limit came before convergence */
+} qd_stop;
+
+/* The job owns its report and keeps it up to date. Later versions may add fields at the end. */
+typedef struct qd_report {
+    qd_device device;     /* QD_DEVICE_GL or QD_DEVICE_CPU: what really does the work */
+    const char *renderer; /* that device's name */
+    const char *stage;    /* the algorithm of the latest iteration, such as "kmeans" */
+    int iterations;       /* done so far, over all stages */
+    double fraction;      /* a rough measure of progress, from 0 to 1 */
+    double temperature;   /* of the latest iteration; 0 where the algorithm has none */
+    double seconds;       /* computing alone: no files, start-up or shader compilation */
+    qd_stop stop;
+} qd_report;
+
+/* Called after each iteration. Return 0 to go on, anything else to cancel. It may look at the job,
+ * but not step or destroy it. */
+typedef int (*qd_progress_fn)(void *user, qd_job *job);
+
+/* Does one iteration; nothing, once the job has stopped. A job that failed stays failed. */
+QD_API qd_status qd_job_step(qd_job *job);
+
+/* Steps until the job stops. `progress` may be NULL. A cancelled job can be run again. */
+QD_API qd_status qd_job_run(qd_job *job, qd_progress_fn progress, void *user);
+
+QD_API const qd_report *qd_job_report(const qd_job *job);
+
+/* The current value of what the method minimises. */
+QD_API qd_status qd_job_energy(qd_job *job, double *energy);
+
+/* The current result as a picture, of the input's size and sample type. */
+QD_API qd_status qd_job_picture(qd_job *job, qd_image *picture);
+
+QD_API void qd_job_destroy(qd_job *job);
+
+/* ---- Markovian segmentation ----------------------------------------------------------------- */
+
+/* Each class is a Gaussian, and the labels x minimise
+ *
+ *     sum over pixels of  (ln|C| + (y - m)' C^-1 (y - m)) / 2  +  prior
+ *         +  beta * (number of 8-neighbour pairs whose labels differ)
+ *
+ * with y the pixel, and m and C the mean and covariance of its class, on a 0-255 scale at any bit
+ * depth. Float samples are rounded to 65,536 levels over the image's own range. A colour image
+ * whose pixels are all grey counts as grey. */
+
+#define QD_MAX_CLASSES 32
+#define QD_NO_LABEL 255 /* a pixel that is masked out, fully transparent or not finite */
+
+typedef struct qd_class {
+    double mean[3];
+    double covariance[3][3];
+} qd_class;
+
+typedef struct qd_model {
+    int channels; /* 1 or 3: how much of each mean and covariance is in use */
+    int count;
+    qd_class classes[QD_MAX_CLASSES];
+} qd_model;
+
+QD_API qd_status qd_model_load(qd_context *context, const char *path, qd_model *model);
+QD_API qd_status qd_model_save(qd_context *context, const char *path, const qd_model *model);
+
+typedef enum qd_seeding {
+    QD_SEEDING_RANDOM = 0, /* pixels drawn at random */
+    QD_SEEDING_SPREAD      /* k-means++ */
+} qd_seeding;
+
+typedef enum qd_estimate {
+    QD_ESTIMATE_KMEANS = 0,
+    QD_ESTIMATE_ICE /* K-means, then iterative conditional estimation */
+} qd_estimate;
+
+typedef enum qd_optimize {
+    QD_OPTIMIZE_NONE = 0, /* keep the estimator's labels; with a model, each pixel's likeliest */
+    QD_OPTIMIZE_ICM,      /* iterated conditional modes */
+    QD_OPTIMIZE_SA,       /* simulated annealing; then ICM, if the update is phased */
+    QD_OPTIMIZE_MEANFIELD /* mean-field annealing, then ICM */
+} qd_optimize;
+
+typedef enum qd_update {
+    QD_UPDATE_SIMULTANEOUS = 0, /* all pixels at once; ICM may oscillate for ever */
+    QD_UPDATE_PHASED            /* four phases, so that no two neighbours move together */
+} qd_update;
+
+typedef enum qd_statistics {
+    QD_STATISTICS_AUTO = 0, /* tiles on a GPU, readback on a software renderer */
+    QD_STATISTICS_TILES,    /* a shader sums the classes; only the sums are read back */
+    QD_STATISTICS_READBACK  /* the labels are read back, and the CPU sums the classes */
+} qd_statistics;
+
+/* Defaults are given as best / paper where the presets differ. */
+typedef struct qd_segment_params {
+    size_t size;
+    uint64_t seed;            /* of every random choice; 0 */
+    int classes;              /* 2 to 32; 4. A model brings its own number */
+    double beta;              /* the cost of two neighbours that differ; 1 */
+    qd_estimate estimate;     /* ICE */
+    qd_optimize optimize;     /* mean field / ICM */
+    qd_seeding seeding;       /* spread / random */
+    qd_update update;         /* of ICE, ICM and SA; phased / simultaneous */
+    qd_statistics statistics; /* auto / readback. The CPU back end ignores it */
+    int kmeans_iterations;    /* at most; 10 */
+    int ice_iterations;       /* at most; 20 / 10 */
+    int icm_iterations;       /* at most; 200 / 10 */
+    /* K-means and ICE end once no mean moves by this share of the means' span; 0.0005 / 0 */
+    double tolerance;
+    double sa_start, sa_end; /* first and lowest temperature; 10 and 0.05 */
+    double sa_cooling;       /* the temperature's factor from sweep to sweep; 0.99 */
+    int meanfield_sweeps;    /* 20 */
+    double meanfield_start;  /* first temperature, in units of beta; 4 */
+    double meanfield_end;    /* last temperature, in units of beta; 0.7 */
+
+    /* Optional inputs, NULL by default. Images are 8-bit, one channel, of the input's size. */
+
+    /* Classes to use as they are, in this order: nothing is estimated. */
+    const qd_model *model;
+    /* Labels to start from. They keep their numbers, and without a model they replace the seeding.
+     * Set kmeans_iterations to 0 if K-means should not move them. QD_NO_LABEL counts as 0. */
+    const qd_image *start;
+    /* Pixels where this is 0 take no part: they have no class and are nobody's neighbour. */
+    const qd_image *mask;
+    /* Energies to add, within 1e20 of 0, as
+     * prior[(y * width + x) * classes + class]. K-means ignores them.
+     * Needs `model` or `start`, which give the class numbers their meaning. */
+    const float *prior;
+} qd_segment_params;
+
+QD_API void qd_segment_defaults(qd_segment_params *params, size_t size, qd_preset preset);
+
+/* Segments in one call. `params` (the best preset), `progress`, `painted` (each pixel in its
+ * class's mean) and `labels` may each be NULL. */
+QD_API qd_status qd_segment(qd_context *context, const qd_image *image,
+                            const qd_segment_params *params, qd_progress_fn progress, void *user,
+                            qd_image *painted, qd_image *labels);
+
+QD_API qd_status qd_segment_create(qd_context *context, const qd_image *image,
+                                   const qd_segment_params *params, qd_job **job);
+
+/* The current class numbers, as 8-bit grey. Without a given model or starting labels, classes run
+ * from dark to light and empty ones are left out. */
+QD_API qd_status qd_segment_labels(qd_job *job, qd_image *labels);
+
+/* The current classes, numbered as the labels are. */
+QD_API qd_status qd_segment_model(qd_job *job, qd_model *model);
+
+/* The current labels with no readback, for a context made with QD_DEVICE_CURRENT_GL: the name of a
+ * GL_R8UI texture, top row first. The job owns it, and redraws it at each of these calls. */
+QD_API qd_status qd_segment_labels_texture(qd_job *job, unsigned *texture);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

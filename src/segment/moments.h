@@ -1,0 +1,11 @@
+/* The classes' sums on the CPU: for the CPU back end, and for labels read back from OpenGL. */
+#ifndef QD_SEGMENT_MOMENTS_H
+#define QD_SEGMENT_MOMENTS_H
+
+#include "segment/gaussian.h"
+
+/* The result does not depend on the number of threads. */
+void qd_sum_moments(const qd_lattice *lattice, const qd_gaussian *means, bool products,
+                    qd_moments *moments);
+
+#endif
