@@ -35,7 +35,8 @@ void main()
     uint word = noiseWord(here);
     uint firstSite = uint(16 * ((4 * here.y + phase) * textureSize(labels, 0).x + here.x));
     uvec4 quads = texelFetch(labels, here, 0);
-    for (int q = 0; q < 4; q++) {
+    int q = 0;
+    do {
         Colours y = blockColours(block, q);
         ivec2 quad = ivec2(4 * here.x + q, here.y);
         vec4 energies[CLASSES];
@@ -44,6 +45,6 @@ void main()
                 dataTerm(y, k, quad, phase) + beta * disagreements(ring, q, uint(k) * EACH_BYTE);
         vec4 units = noiseUnits(word, firstSite + uint(4 * q) + uvec4(0, 1, 2, 3));
         quads[q] = relabel(quads[q], draw(energies, units));
-    }
+    } while (++q < 4);
     newLabels = quads;
 }

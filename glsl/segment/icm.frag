@@ -18,7 +18,8 @@ void main()
     Block block = fetchBlock(here, phase);
     Ring ring = fetchRing(here);
     uvec4 quads = texelFetch(labels, here, 0);
-    for (int q = 0; q < 4; q++) {
+    int q = 0;
+    do {
         Colours y = blockColours(block, q);
         ivec2 quad = ivec2(4 * here.x + q, here.y);
         Choice best = NO_CHOICE;
@@ -27,6 +28,6 @@ void main()
                      dataTerm(y, k, quad, phase) +
                          beta * disagreements(ring, q, uint(k) * EACH_BYTE));
         quads[q] = relabel(quads[q], ivec4(best.label));
-    }
+    } while (++q < 4);
     newLabels = quads;
 }

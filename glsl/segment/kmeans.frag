@@ -31,7 +31,9 @@ void main()
     ivec2 here = ivec2(gl_FragCoord.xy);
     Block block = fetchBlock(here, phase);
     uvec4 quads = texelFetch(labels, here, 0);
-    for (int q = 0; q < 4; q++)
+    int q = 0;
+    do {
         quads[q] = relabel(quads[q], nearest(blockColours(block, q)));
+    } while (++q < 4);
     newLabels = quads;
 }

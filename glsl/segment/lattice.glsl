@@ -6,7 +6,8 @@
 //   labels   a block of 16 sites in a row: four quads, each a uint with a byte for each site
 //   samples  8 sites of one channel, 16 bits each; the layer is phase * CHANNELS + channel
 //
-// Arithmetic works on a quad at a time, as a vec4.
+// Arithmetic works on a quad at a time, as a vec4. The hot loops over a block's quads are do-while,
+// because llvmpipe runs the body of a for loop once more, masked off, after its test has failed.
 
 const uint VOID = 32u; // the label beyond the border and under the mask
 const uint EACH_BYTE = 0x01010101u;

@@ -17,19 +17,38 @@
 /* For the helpers of such a function, which must be compiled into each version. */
 #define QD_INLINE static inline __attribute__((always_inline))
 
+/* Unlike fminf(), this is one instruction. */
+QD_INLINE float qd_least(float a, float b)
+{
+    return a < b ? a : b;
+}
+
+QD_INLINE uint32_t qd_bits_of(float value)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+QD_INLINE float qd_float_of(uint32_t bits)
+{
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
 /* 2^x for x <= 0, to a relative 4e-6. The floor keeps results clear of slow denormals. */
 QD_INLINE float qd_exp2_negative(float x)
 {
-    x = x > -60.0F ? x : -60.0F;
+    /* GCC turns a clamp of floats into a branch, but not a minimum of their bits. */
+    const uint32_t floor = qd_bits_of(-60.0F);
+    x = qd_float_of(qd_bits_of(x) < floor ? qd_bits_of(x) : floor);
     const int32_t whole = (int32_t)(x - 0.5F);
     const float f = x - (float)whole;
     /* The Taylor series of 2^f, for |f| <= 1/2. */
     const float tail = 0.05550411F + f * (0.009618129F + f * 0.001333356F);
     const float series = 1.0F + f * (0.6931472F + f * (0.2402265F + f * tail));
-    const int32_t bits = (whole + 127) << 23;
-    float power;
-    memcpy(&power, &bits, sizeof power);
-    return series * power;
+    return series * qd_float_of((uint32_t)(whole + 127) << 23);
 }
 
 #endif

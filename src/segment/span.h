@@ -129,7 +129,7 @@ QD_INLINE void choice_consider(qd_choice *best, int k, const float *costs)
         /* Classes come in rising order. A maximum, unlike a conditional store, has no branch. */
         const int32_t label = costs[i] < best->costs[i] ? k : 0;
         best->labels[i] = label > best->labels[i] ? label : best->labels[i];
-        best->costs[i] = costs[i] < best->costs[i] ? costs[i] : best->costs[i];
+        best->costs[i] = qd_least(costs[i], best->costs[i]);
     }
 }
 
@@ -160,7 +160,7 @@ QD_INLINE void span_to_weights(float values[][QD_SPAN], int classes, float tempe
     }
     for (int k = 1; k < classes; k++)
         EACH_SITE(i)
-            least[i] = values[k][i] < least[i] ? values[k][i] : least[i];
+            least[i] = qd_least(values[k][i], least[i]);
     for (int k = 0; k < classes; k++) {
         EACH_SITE(i) {
             values[k][i] = qd_exp2_negative((least[i] - values[k][i]) * rate);

@@ -1,8 +1,9 @@
-/* Times each step of segmentation on each back end and in plain serial C, and prints one JSON
- * object of seconds. Usage: bench_segment_steps IMAGE CLASSES [GL_DEVICE]
+/* Times each step of segmentation on each back end and in plain serial C, and prints lines
+ * of "side work seconds". Usage: bench_segment_steps IMAGE CLASSES [GL_DEVICE]
  *
- * Steps are timed as a caller sees them, through qd_job_step(). Each figure is the median step of
- * the fastest of a few runs, which keeps shader compilation and other programs out of it. */
+ * Steps are timed as a caller sees them, through qd_job_step(). A round measures everything once,
+ * a step as the median of five, and each figure is the best of the rounds. That keeps shader
+ * compilation out, and a busy spell of the machine hits all sides alike. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +11,7 @@
 #include "core/numeric.h"
 #include "support/oracle.h"
 
-enum { RUNS = 3, STEPS = 5 };
+enum { ROUNDS = 5, STEPS = 5 };
 typedef enum step { KMEANS, ICE, ICM, SA, MEANFIELD, STEP_KINDS } step;
 static const char *const step_names[] = {"kmeans", "ice", "icm", "sa", "meanfield"};
 
@@ -61,8 +62,6 @@ static double time_step(qd_context *context, const scene *input, step kind,
                         qd_statistics statistics)
 {
     const qd_segment_params params = params_for(input, kind, statistics);
-    double best = INFINITY;
-    for (int run = 0; run < RUNS; run++) {
         qd_job *job;
         check(context, qd_segment_create(context, &input->image, &params, &job));
         double times[STEPS] = {0};
@@ -72,16 +71,13 @@ static double time_step(qd_context *context, const scene *input, step kind,
             check(context, qd_job_step(job));
             times[count] = qd_now() - start;
         }
-        best = fmin(best, median(times, count));
+        const double seconds = median(times, count);
         qd_job_destroy(job);
-    }
-    return best;
+    return seconds;
 }
 
 static double time_plain_step(const scene *input, step kind)
 {
-    double best = INFINITY;
-    for (int run = 0; run < RUNS; run++) {
         oracle *plain = oracle_create(&input->image, &input->model, 1);
         oracle_set_labels(plain, &input->labels);
         double times[STEPS];
@@ -95,10 +91,9 @@ static double time_plain_step(const scene *input, step kind)
                 oracle_estimate(plain, kind == ICE);
             times[i] = qd_now() - start;
         }
-        best = fmin(best, median(times, STEPS));
+        const double seconds = median(times, STEPS);
         oracle_destroy(plain);
-    }
-    return best;
+    return seconds;
 }
 
 /* From an image in memory to labels in memory: set-up, upload and readback included. */
@@ -112,15 +107,12 @@ static double time_call(qd_context *context, const scene *input, bool kmeans_onl
         params.optimize = QD_OPTIMIZE_NONE;
         params.tolerance = 0;
     }
-    double best = INFINITY;
-    for (int run = 0; run < RUNS; run++) {
         qd_image labels;
         const double start = qd_now();
         check(context, qd_segment(context, &input->image, &params, NULL, NULL, NULL, &labels));
-        best = fmin(best, qd_now() - start);
+        const double seconds = qd_now() - start;
         qd_image_free(&labels);
-    }
-    return best;
+    return seconds;
 }
 
 static void prepare(qd_context *context, const char *path, int classes, scene *input)
@@ -139,14 +131,41 @@ static void prepare(qd_context *context, const char *path, int classes, scene *i
     qd_job_destroy(job);
 }
 
-static void print_back_end(const char *name, qd_context *context, const scene *input)
+/* The best time so far of each thing measured, in the order of measuring. */
+typedef struct results {
+    int count;
+    struct {
+        const char *side, *work;
+        double seconds;
+    } rows[32];
+} results;
+
+static void record(results *all, const char *side, const char *work, double seconds)
 {
-    printf("\"%s\": {", name);
-    for (step kind = 0; kind < STEP_KINDS; kind++)
-        printf("\"%s\": %g, ", step_names[kind],
-               time_step(context, input, kind, QD_STATISTICS_AUTO));
-    printf("\"kmeans10\": %g, ", time_call(context, input, true));
-    printf("\"default\": %g},\n", time_call(context, input, false));
+    const int i = all->count++;
+    all->rows[i].seconds = all->rows[i].side ? fmin(all->rows[i].seconds, seconds) : seconds;
+    all->rows[i].side = side;
+    all->rows[i].work = work;
+}
+
+static void measure_round(qd_context *cpu, qd_context *gl, const scene *input, results *all)
+{
+    all->count = 0;
+    for (step kind = 0; kind < STEP_KINDS; kind++) {
+        const char *name = step_names[kind];
+        record(all, "cpu", name, time_step(cpu, input, kind, QD_STATISTICS_AUTO));
+        if (kind != MEANFIELD)
+            record(all, "plain", name, time_plain_step(input, kind));
+        record(all, "gl", name, time_step(gl, input, kind, QD_STATISTICS_AUTO));
+        if (kind <= ICE) {
+            record(all, "tiles", name, time_step(gl, input, kind, QD_STATISTICS_TILES));
+            record(all, "readback", name, time_step(gl, input, kind, QD_STATISTICS_READBACK));
+        }
+    }
+    record(all, "cpu", "kmeans10", time_call(cpu, input, true));
+    record(all, "gl", "kmeans10", time_call(gl, input, true));
+    record(all, "cpu", "default", time_call(cpu, input, false));
+    record(all, "gl", "default", time_call(gl, input, false));
 }
 
 static qd_context *open_context(qd_device device, int gl_index)
@@ -172,17 +191,11 @@ int main(int argc, char **argv)
     scene input;
     prepare(cpu, argv[1], (int)strtol(argv[2], NULL, 10), &input);
 
-    printf("{");
-    print_back_end("cpu", cpu, &input);
-    print_back_end("gl", gl, &input);
-    for (qd_statistics sums = QD_STATISTICS_TILES; sums <= QD_STATISTICS_READBACK; sums++)
-        printf("\"%s\": {\"kmeans\": %g, \"ice\": %g},\n",
-               sums == QD_STATISTICS_TILES ? "tiles" : "readback",
-               time_step(gl, &input, KMEANS, sums), time_step(gl, &input, ICE, sums));
-    printf("\"plain\": {");
-    for (step kind = 0; kind <= SA; kind++)
-        printf("\"%s\": %g%s", step_names[kind], time_plain_step(&input, kind),
-               kind < SA ? ", " : "}}\n");
+    results all = {0};
+    for (int round = 0; round < ROUNDS; round++)
+        measure_round(cpu, gl, &input, &all);
+    for (int i = 0; i < all.count; i++)
+        printf("%s %s %g\n", all.rows[i].side, all.rows[i].work, all.rows[i].seconds);
 
     qd_image_free(&input.image);
     qd_image_free(&input.labels);

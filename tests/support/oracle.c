@@ -83,13 +83,14 @@ static inline double data_term(const oracle *self, int site, int k)
 void oracle_local_energies(const oracle *self, const uint8_t *labels, int x, int y,
                            double *energies)
 {
-    for (int k = 0; k < self->model.count; k++)
-        energies[k] = data_term(self, y * self->width + x, k);
-    /* Up to a constant, a neighbour that agrees is beta off. */
+    uint8_t agreeing[QD_MAX_CLASSES] = {0};
     for (int v = y > 0 ? y - 1 : y; v <= y + 1 && v < self->height; v++)
         for (int u = x > 0 ? x - 1 : x; u <= x + 1 && u < self->width; u++)
             if ((u != x || v != y) && labels[v * self->width + u] != QD_NO_LABEL)
-                energies[labels[v * self->width + u]] -= self->beta;
+                agreeing[labels[v * self->width + u]]++;
+    /* Up to a constant, a neighbour that agrees is beta off. */
+    for (int k = 0; k < self->model.count; k++)
+        energies[k] = data_term(self, y * self->width + x, k) - self->beta * agreeing[k];
 }
 
 static bool differs(const oracle *self, int label, int x, int y)
