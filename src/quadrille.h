@@ -252,11 +252,16 @@ typedef struct qd_segment_params {
     int icm_iterations;       /* at most; 200 / 10 */
     /* K-means and ICE end once no mean moves by this share of the means' span; 0.0005 / 0 */
     double tolerance;
-    double sa_start, sa_end; /* first and lowest temperature; 10 and 0.05 */
-    double sa_cooling;       /* the temperature's factor from sweep to sweep; 0.99 */
-    int meanfield_sweeps;    /* 20 */
-    double meanfield_start;  /* first temperature, in units of beta; 4 */
-    double meanfield_end;    /* last temperature, in units of beta; 0.7 */
+    double sa_start;        /* first temperature; 10 */
+    double sa_end;          /* temperature at which it ends; 0.2 / 0.05 */
+    double sa_cooling;      /* the temperature's factor from sweep to sweep; 0.997 / 0.99 */
+    int meanfield_sweeps;   /* 30 / 20 */
+    double meanfield_start; /* first temperature, in units of beta; 6 / 4 */
+    double meanfield_end;   /* last temperature, in units of beta; 0.7 */
+    /* The factor of each mean-field update. Above 1, borders travel faster; 1.8 / 1 */
+    double meanfield_relaxation;
+    /* While annealing, beta is raised by this share of the temperature; 0.1 / 0 */
+    double stiffening;
 
     /* Optional inputs, NULL by default. Images are 8-bit, one channel, of the input's size. */
 

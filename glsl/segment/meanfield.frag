@@ -1,5 +1,6 @@
 #version 330 core
 // One mean-field update of a quad: Q(k) ~ exp(-(data(k) - beta * sum of the neighbours' Q(k)) / T).
+// The beliefs move `relaxation` times as far as that asks, and stay between 0 and 1.
 
 #include "segment/lattice.glsl"
 #include "segment/samples.glsl"
@@ -9,10 +10,11 @@
 #include "segment/phase.glsl"
 
 uniform usampler2D labels;        // of this phase, only to find the void sites
-uniform usampler2DArray beside;   // beliefs of the phase in the same rows
+uniform usampler2DArray own;      // beliefs of this phase
+uniform usampler2DArray beside;   // of the phase in the same rows
 uniform usampler2DArray above;    // of the phase in the same columns
 uniform usampler2DArray diagonal; // of the remaining phase
-uniform float beta;
+uniform float beta, relaxation;
 
 layout(location = 0) out uvec4 beliefs[GROUPS];
 
@@ -59,6 +61,12 @@ vec4 supportOf(Support support, int member)
     return vec4(ivec4((sums.xyxy >> uvec4(0, 0, 16, 16)) & 0xffffu));
 }
 
+uint relax(uint quad, vec4 goal)
+{
+    vec4 old = vec4(unpackQuad(quad));
+    return packQuad(clamp(ivec4(old + relaxation * (goal - old) + 0.5), 0, 255));
+}
+
 void main()
 {
     ivec2 here = ivec2(gl_FragCoord.xy);
@@ -76,9 +84,9 @@ void main()
     vec4 scale = 255.0 / toWeights(values);
     uint present = ~voidBytes(fetchQuad(labels, here));
     for (int g = 0; g < GROUPS; g++) {
-        uvec4 quads;
+        uvec4 quads = texelFetch(own, ivec3(here, g), 0);
         for (int member = 0; member < 4; member++)
-            quads[member] = packQuad(ivec4(values[min(4 * g + member, CLASSES - 1)] * scale + 0.5));
+            quads[member] = relax(quads[member], values[min(4 * g + member, CLASSES - 1)] * scale);
         beliefs[g] = quads & present;
     }
 }

@@ -81,8 +81,18 @@ static void run_sweep(qd_segmentation *self, void (*step)(void *, const qd_sweep
     step(self->backend, &(qd_sweep){.gaussians = gaussians,
                                     .beta = (float)beta,
                                     .temperature = (float)temperature,
+                                    .relaxation = (float)self->params.meanfield_relaxation,
                                     .phased = self->params.update == QD_UPDATE_PHASED,
                                     .shuffle = qd_shuffle_next(&self->random)});
+}
+
+/* Heat roughens the borders between classes, which makes them cheaper than beta says, and the
+ * small regions that this lets in freeze in place. A coupling that rises with T makes up for it. */
+static void anneal(qd_segmentation *self, void (*step)(void *, const qd_sweep *),
+                   double temperature)
+{
+    run_sweep(self, step, self->params.beta + self->params.stiffening * temperature,
+              fmax(temperature, COLDEST));
 }
 
 /* Each of these does one iteration, and says whether its stage has converged. */
@@ -102,8 +112,7 @@ static bool iterate_ice(qd_segmentation *self)
 static bool iterate_sa(qd_segmentation *self)
 {
     const qd_segment_params *params = &self->params;
-    run_sweep(self, self->steps->sweep, params->beta,
-              params->sa_start * pow(params->sa_cooling, self->iteration));
+    anneal(self, self->steps->sweep, params->sa_start * pow(params->sa_cooling, self->iteration));
     return false;
 }
 
@@ -118,7 +127,7 @@ static bool iterate_meanfield(qd_segmentation *self)
     const double cooled = last > 0 ? (double)self->iteration / last : 1;
     const double temperature = params->beta * params->meanfield_start *
                                pow(params->meanfield_end / params->meanfield_start, cooled);
-    run_sweep(self, self->steps->mean_field, params->beta, fmax(temperature, COLDEST));
+    anneal(self, self->steps->mean_field, temperature);
     self->labels_stale = true;
     return false;
 }

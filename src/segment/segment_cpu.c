@@ -2,6 +2,7 @@
  * by span. The functions mirror the shaders of the same names. */
 #include <stdlib.h>
 
+#include "core/numeric.h"
 #include "segment/moments.h"
 #include "segment/span.h"
 #include "segment/steps.h"
@@ -249,6 +250,7 @@ QD_VECTORISED static void meanfield_row(const backend *self, const qd_sweep *swe
 {
     const qd_lattice *lattice = self->lattice;
     const qd_ring ring = ring_of(lattice, phase);
+    const float relaxation = sweep->relaxation;
     for (int x = 0; x < lattice->columns; x += QD_SPAN) {
         qd_span span;
         float values[QD_MAX_CLASSES][QD_SPAN];
@@ -264,8 +266,11 @@ QD_VECTORISED static void meanfield_row(const backend *self, const qd_sweep *swe
             scales[i] = (float)((labels[i] != QD_VOID) * 255) / scales[i];
         for (int k = 0; k < lattice->classes; k++) {
             uint8_t *beliefs = beliefs_in(self, k) + span.at;
-            EACH_SITE(i)
-                beliefs[i] = (uint8_t)(int32_t)(values[k][i] * scales[i] + 0.5F);
+            EACH_SITE(i) {
+                const float old = beliefs[i];
+                const float moved = old + relaxation * (values[k][i] * scales[i] - old);
+                beliefs[i] = (uint8_t)qd_min(qd_max((int)(moved + 0.5F), 0), 255);
+            }
         }
     }
 }

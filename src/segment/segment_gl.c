@@ -14,7 +14,8 @@ typedef struct backend {
     char defines[2][96]; /* without and with PRODUCTS */
     int tile_rows;
     qd_pingpong labels[QD_PHASES];
-    qd_texture *beliefs[QD_PHASES]; /* a phase never reads its own, so one texture will do */
+    qd_texture *beliefs[QD_PHASES];
+    qd_texture *spare_beliefs; /* they are large, so the four phases ping-pong through one spare */
     qd_texture *samples, *prior, *noise;
     qd_texture *block_sums;
     qd_texture *tile_sums[2]; /* without and with products; NULL if the CPU sums */
@@ -28,6 +29,7 @@ static void destroy(void *opaque)
         qd_gl_release_pingpong(self->gl, &self->labels[phase]);
         qd_gl_release(self->gl, self->beliefs[phase]);
     }
+    qd_gl_release(self->gl, self->spare_beliefs);
     qd_gl_release(self->gl, self->samples);
     qd_gl_release(self->gl, self->prior);
     qd_gl_release(self->gl, self->noise);
@@ -50,12 +52,11 @@ static void allocate(backend *self, const qd_segment_setup *setup)
         qd_gl_texture(gl, QD_RGBA32UI, columns / OCTET, rows, QD_PHASES * lattice->channels);
     if (lattice->prior)
         self->prior = qd_gl_texture(gl, QD_RGBA32F, columns / QUAD, rows, QD_PHASES * classes);
-    for (int phase = 0; phase < QD_PHASES; phase++) {
+    for (int phase = 0; phase < QD_PHASES; phase++)
         self->labels[phase] = qd_gl_pingpong(gl, QD_RGBA32UI, columns / QD_BLOCK, rows, 0);
-        if (setup->mean_field)
-            self->beliefs[phase] =
-                qd_gl_texture(gl, QD_RGBA32UI, columns / QUAD, rows, qd_divide_up(classes, 4));
-    }
+    for (int i = 0; setup->mean_field && i <= QD_PHASES; i++)
+        *(i < QD_PHASES ? &self->beliefs[i] : &self->spare_beliefs) =
+            qd_gl_texture(gl, QD_RGBA32UI, columns / QUAD, rows, qd_divide_up(classes, 4));
     self->block_sums = qd_gl_texture(gl, QD_RGBA32F, columns / QD_BLOCK, rows, 1);
     self->tile_rows = qd_max(MIN_TILE_ROWS, qd_divide_up(rows, MAX_TILES_DOWN));
     for (int products = 0; setup->tile_sums && products <= 1; products++)
@@ -237,20 +238,26 @@ static void believe(void *opaque, bool certain)
 static void mean_field(void *opaque, const qd_sweep *sweep)
 {
     backend *self = opaque;
-    for (int phase = 0; phase < QD_PHASES; phase++)
+    for (int phase = 0; phase < QD_PHASES; phase++) {
+        qd_texture *old = self->beliefs[phase];
         qd_gl_run(self->gl, &(qd_pass){.shader = "segment/meanfield.frag",
                                        .defines = self->defines[0],
                                        .inputs = {{"samples", self->samples},
                                                   {"prior", self->prior},
                                                   {"labels", self->labels[phase].front},
-                                                  {"beside", self->beliefs[phase ^ 1]},
+                                                  {"own", old},
+{"beside", self->beliefs[phase ^ 1]},
                                                   {"above", self->beliefs[phase ^ 2]},
                                                   {"diagonal", self->beliefs[phase ^ 3]}},
                                        .uniforms = {{"gaussians", sweep->gaussians},
                                                     {"beta", &sweep->beta},
                                                     {"temperature", &sweep->temperature},
-                                                    {"phase", &phase}},
-                                       .target = self->beliefs[phase]});
+                                                    {"relaxation", &sweep->relaxation},
+{"phase", &phase}},
+.target = self->spare_beliefs});
+        self->beliefs[phase] = self->spare_beliefs;
+        self->spare_beliefs = old;
+    }
 }
 
 static void likeliest(void *opaque)

@@ -19,6 +19,7 @@ typedef struct qd_sweep {
     const qd_gaussian *gaussians;
     float beta;
     float temperature; /* 0 is ICM, and anything more the Gibbs sampler */
+    float relaxation;  /* of the mean field */
     bool phased;
     qd_shuffle shuffle;
 } qd_sweep;
