@@ -249,6 +249,7 @@ typedef struct qd_segment_params {
     qd_statistics statistics; /* auto / readback. The CPU back end ignores it */
     int kmeans_iterations;    /* at most; 10 */
     int ice_iterations;       /* at most; 20 / 10 */
+    int resplit_iterations;   /* of a second ICE, if two classes came out alike; 20 / 0 */
     int icm_iterations;       /* at most; 200 / 10 */
     /* K-means and ICE end once no mean moves by this share of the means' span; 0.0005 / 0 */
     double tolerance;

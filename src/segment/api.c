@@ -41,6 +41,7 @@ static void free_job(qd_job *job)
     qd_segmentation *self = (qd_segmentation *)job;
     qd_lattice_free(&self->lattice);
     qd_image_free(&self->alpha);
+    free(self->before_resplit.labels);
     free(self);
 }
 
@@ -51,12 +52,7 @@ static void step(qd_job *job)
 
 static double energy(qd_job *job)
 {
-    qd_segmentation *self = (qd_segmentation *)job;
-    qd_gaussian gaussians[QD_MAX_CLASSES];
-    qd_segmentation_refresh_labels(self);
-    qd_segmentation_refresh_covariances(self);
-    qd_prepare_gaussians(&self->classes, &self->lattice, gaussians);
-    return self->steps->energy(self->backend, gaussians, self->params.beta);
+    return qd_segmentation_energy((qd_segmentation *)job);
 }
 
 static double brightness(const qd_model *model, int k)

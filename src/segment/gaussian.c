@@ -77,6 +77,7 @@ double qd_update_means(qd_classes *classes, const qd_lattice *lattice, const qd_
     for (int k = 0; k < classes->model.count; k++) {
         qd_class *class = &classes->model.classes[k];
         const qd_class before = *class;
+        classes->sizes[k] = moments[k].count;
         classes->empty[k] = moments[k].count == 0;
         for (int c = 0; !classes->empty[k] && c < lattice->channels; c++) {
             const double sample = centres[k].mean[c] + moments[k].sums[c] / moments[k].count;

@@ -29,6 +29,8 @@ static const qd_param params[] = {
      .help = "most iterations of K-means"},
     {"ice-iterations", FIELD(ice_iterations), QD_PARAM_INT, 20, 10, 0, 1e6,
      .help = "most iterations of ICE"},
+    {"resplit-iterations", FIELD(resplit_iterations), QD_PARAM_INT, 20, 0, 0, 1e6,
+     .help = "most iterations of a second ICE, tried if two classes came out alike"},
     {"icm-iterations", FIELD(icm_iterations), QD_PARAM_INT, 200, 10, 0, 1e6,
      .help = "most sweeps of ICM, which ends once no label changes"},
     {"tolerance", FIELD(tolerance), QD_PARAM_REAL, 0.0005, 0, 0, 1,

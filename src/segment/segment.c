@@ -10,6 +10,7 @@
  *
  *     K-means     each site takes the nearest mean; each mean moves to the middle of its sites
  *     ICE         each site draws a class with probability ~ exp(-U); m and C are taken from those
+ *     resplit     not in the paper: if two classes came out alike, ICE again with one of them moved
  *
  * Then they are held fixed, and U is minimised:
  *
@@ -21,8 +22,10 @@
 #include "segment/segment.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "core/numeric.h"
+#include "segment/resplit.h"
 #include "segment/seeding.h"
 
 /* Colder than this, 1 / T times an energy could overflow. */
@@ -61,6 +64,15 @@ void qd_segmentation_refresh_labels(qd_segmentation *self)
     if (self->labels_stale)
         self->steps->likeliest(self->backend);
     self->labels_stale = false;
+}
+
+double qd_segmentation_energy(qd_segmentation *self)
+{
+    qd_gaussian gaussians[QD_MAX_CLASSES];
+    qd_segmentation_refresh_labels(self);
+    qd_segmentation_refresh_covariances(self);
+    qd_prepare_gaussians(&self->classes, &self->lattice, gaussians);
+    return self->steps->energy(self->backend, gaussians, self->params.beta);
 }
 
 static void assign_nearest(qd_segmentation *self)
@@ -109,6 +121,27 @@ static bool iterate_ice(qd_segmentation *self)
     return estimate(self, true) < self->params.tolerance;
 }
 
+static bool iterate_resplit(qd_segmentation *self)
+{
+    const size_t size = qd_framed_size(&self->lattice);
+    if (self->iteration == 0) {
+        self->before_resplit.energy = qd_segmentation_energy(self);
+        self->before_resplit.classes = self->classes;
+        self->steps->fetch_labels(self->backend);
+        memcpy(self->before_resplit.labels, self->lattice.labels, size);
+        qd_resplit(&self->classes);
+        run_sweep(self, self->steps->sweep, 0, 0);
+    }
+    const bool converged = iterate_ice(self);
+    const bool last = converged || self->iteration + 1 == self->lengths[QD_STAGE_RESPLIT];
+    if (last && qd_segmentation_energy(self) >= self->before_resplit.energy) {
+        self->classes = self->before_resplit.classes;
+        memcpy(self->lattice.labels, self->before_resplit.labels, size);
+        self->steps->store_labels(self->backend);
+    }
+    return converged;
+}
+
 static bool iterate_sa(qd_segmentation *self)
 {
     const qd_segment_params *params = &self->params;
@@ -146,15 +179,22 @@ static const struct {
 } stages[QD_STAGES] = {
     [QD_STAGE_KMEANS] = {"kmeans", iterate_kmeans, QD_STOP_LIMIT},
     [QD_STAGE_ICE] = {"ice", iterate_ice, QD_STOP_LIMIT},
+    [QD_STAGE_RESPLIT] = {"resplit", iterate_resplit, QD_STOP_LIMIT},
     [QD_STAGE_SA] = {"sa", iterate_sa, QD_STOP_COMPLETED},
     [QD_STAGE_MEANFIELD] = {"meanfield", iterate_meanfield, QD_STOP_COMPLETED},
     [QD_STAGE_ICM] = {"icm", iterate_icm, QD_STOP_LIMIT},
 };
 
+static bool has_work(const qd_segmentation *self, qd_stage stage)
+{
+    qd_classes trial = self->classes;
+    return self->lengths[stage] > 0 && (stage != QD_STAGE_RESPLIT || qd_resplit(&trial));
+}
+
 /* Moves to the first stage from `stage` on that has work to do, or stops for the given reason. */
 static void enter_stage(qd_segmentation *self, qd_stage stage, qd_stop reason)
 {
-    while (stage < QD_STAGES && self->lengths[stage] == 0)
+    while (stage < QD_STAGES && !has_work(self, stage))
         stage++;
     self->stage = stage;
     self->iteration = 0;
@@ -202,6 +242,9 @@ static void plan_stages(qd_segmentation *self)
         if (params->estimate == QD_ESTIMATE_ICE)
             self->lengths[QD_STAGE_ICE] = params->ice_iterations;
     }
+    /* Starting labels give the classes a meaning, which a resplit would take away. */
+    if (self->lengths[QD_STAGE_ICE] > 0 && !self->start_given)
+        self->lengths[QD_STAGE_RESPLIT] = params->resplit_iterations;
     if (optimize == QD_OPTIMIZE_SA)
         self->lengths[QD_STAGE_SA] = sa_sweeps(params);
     /* With no coupling there is nothing to anneal, and ICM is exact. */
@@ -246,6 +289,11 @@ qd_status qd_segmentation_plan(qd_segmentation *self)
     self->random.state = self->params.seed;
     qd_noise_fill(&self->noise, &self->random);
     plan_stages(self);
+    if (self->lengths[QD_STAGE_RESPLIT] > 0) {
+        self->before_resplit.labels = malloc(qd_framed_size(&self->lattice));
+        if (!self->before_resplit.labels)
+            return qd_out_of_memory(self->job.context);
+    }
     return self->model_given ? take_model(self) : seed_model(self);
 }
 

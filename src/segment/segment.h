@@ -10,6 +10,7 @@
 typedef enum qd_stage {
     QD_STAGE_KMEANS,
     QD_STAGE_ICE,
+    QD_STAGE_RESPLIT,
     QD_STAGE_SA,
     QD_STAGE_MEANFIELD,
     QD_STAGE_ICM,
@@ -34,6 +35,13 @@ typedef struct qd_segmentation {
     /* These two are worked out only when something needs them. */
     bool covariances_stale, labels_stale;
 
+    /* What to go back to if a resplit does not pay. */
+    struct {
+        qd_classes classes;
+        uint8_t *labels;
+        double energy;
+    } before_resplit;
+
     int lengths[QD_STAGES]; /* the most iterations of each; 0 leaves it out */
     qd_stage stage;
     int iteration; /* within the stage */
@@ -52,6 +60,8 @@ qd_status qd_segmentation_plan(qd_segmentation *self);
 void qd_segmentation_begin(qd_segmentation *self);
 
 void qd_segmentation_step(qd_segmentation *self);
+
+double qd_segmentation_energy(qd_segmentation *self);
 
 /* Before looking at the labels, or at the covariances. */
 void qd_segmentation_refresh_labels(qd_segmentation *self);

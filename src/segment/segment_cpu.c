@@ -313,7 +313,7 @@ static void likeliest(void *opaque)
             likeliest_row(self, phase, y);
 }
 
-static void fetch_labels(void *opaque)
+static void copy_nothing(void *opaque)
 {
     (void)opaque; /* this back end works on the lattice's own */
 }
@@ -329,5 +329,6 @@ const qd_segment_steps qd_segment_cpu_steps = {
     .believe = believe,
     .mean_field = mean_field,
     .likeliest = likeliest,
-    .fetch_labels = fetch_labels,
+    .fetch_labels = copy_nothing,
+    .store_labels = copy_nothing,
 };

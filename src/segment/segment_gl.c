@@ -65,12 +65,19 @@ static void allocate(backend *self, const qd_segment_setup *setup)
                           qd_divide_up(rows, self->tile_rows) * classes, 1 + 2 * products);
 }
 
+static void store_labels(void *opaque)
+{
+    backend *self = opaque;
+    for (int phase = 0; phase < QD_PHASES; phase++)
+        qd_gl_upload(self->gl, self->labels[phase].front, 0, qd_label_row(self->lattice, phase, 0),
+                     qd_framed_stride(self->lattice));
+}
+
 static void upload(backend *self)
 {
     const qd_lattice *lattice = self->lattice;
+    store_labels(self);
     for (int phase = 0; phase < QD_PHASES; phase++) {
-        qd_gl_upload(self->gl, self->labels[phase].front, 0, qd_label_row(lattice, phase, 0),
-                     qd_framed_stride(lattice));
         for (int c = 0; c < lattice->channels; c++)
             qd_gl_upload(self->gl, self->samples, phase * lattice->channels + c,
                          qd_sample_row(lattice, phase, c, 0), 0);
@@ -302,4 +309,5 @@ const qd_segment_steps qd_segment_gl_steps = {
     .mean_field = mean_field,
     .likeliest = likeliest,
     .fetch_labels = fetch_labels,
+    .store_labels = store_labels,
 };

@@ -46,8 +46,9 @@ typedef struct qd_segment_steps {
     /* Gives each site the class that it believes in most. */
     void (*likeliest)(void *backend);
 
-    /* Brings the lattice's labels up to date. */
+    /* Copy the back end's labels to the lattice, and from it. */
     void (*fetch_labels)(void *backend);
+    void (*store_labels)(void *backend);
 } qd_segment_steps;
 
 extern const qd_segment_steps qd_segment_gl_steps, qd_segment_cpu_steps;
