@@ -4,6 +4,39 @@ target_include_directories(oracle PUBLIC . ../src)
 target_compile_options(oracle PRIVATE -O2)
 target_link_libraries(oracle PUBLIC m)
 
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+add_library(support STATIC support/check.c support/program.c support/scenes.c)
+target_link_libraries(support PUBLIC oracle quadrille_objects PkgConfig::CMOCKA)
+target_compile_definitions(support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                          QUADRILLE_COMMAND="$<TARGET_FILE:quadrille_command>")
+
+# Builds FOLDER/test_NAME.c and runs it once for each device named after it: with no display, and
+# with Mesa held to OpenGL 3.3.
+function(quadrille_test folder name)
+  set(program test_${folder}_${name})
+  add_executable(${program} ${folder}/test_${name}.c)
+  target_link_libraries(${program} PRIVATE support)
+  add_dependencies(${program} quadrille_command)
+  foreach(device IN LISTS ARGN)
+    add_test(NAME ${folder}.${name}.${device}
+             COMMAND env -u DISPLAY -u WAYLAND_DISPLAY QUADRILLE_TEST_DEVICE=${device}
+                     MESA_GL_VERSION_OVERRIDE=3.3 MESA_GLSL_VERSION_OVERRIDE=330
+                     $<TARGET_FILE:${program}>)
+    set_tests_properties(${folder}.${name}.${device} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+  endforeach()
+endfunction()
+
+quadrille_test(core params cpu)
+quadrille_test(io picture cpu)
+quadrille_test(io model cpu)
+quadrille_test(gl engine gl)
+quadrille_test(segment steps cpu gl)
+quadrille_test(segment sampler cpu gl)
+quadrille_test(segment results cpu gl)
+quadrille_test(segment job cpu gl)
+quadrille_test(cli command cpu)
+quadrille_test(regression segment cpu gl)
+
 if(QUADRILLE_BENCH)
   enable_language(CXX)
   pkg_check_modules(MAXFLOW REQUIRED IMPORTED_TARGET maxflow)

@@ -30,15 +30,15 @@ static void describe_job(const qd_report *job, json_t *stages, json_t *report)
                                         [QD_STOP_CONVERGED] = "converged",
                                         [QD_STOP_COMPLETED] = "completed",
                                         [QD_STOP_LIMIT] = "limit"};
-    json_object_update_new(report, json_pack("{ss ss sf si ss so}", "device",
-                                             job->device == QD_DEVICE_CPU ? "cpu" : "gl",
-                                             "renderer", job->renderer, "seconds", job->seconds,
-                                             "iterations", job->iterations, "stop",
-                                             stops[job->stop], "stages", stages));
+    json_object_update_new(report,
+                           json_pack("{ss ss sf si ss so}", "device",
+                                     job->device == QD_DEVICE_CPU ? "cpu" : "gl", "renderer",
+                                     job->renderer, "seconds", job->seconds, "iterations",
+                                     job->iterations, "stop", stops[job->stop], "stages", stages));
 }
 
-qd_status drive_job(qd_context *context, const request *asked, qd_job *job,
-                    const char *trace_path, json_t *report)
+qd_status drive_job(qd_context *context, const request *asked, qd_job *job, const char *trace_path,
+                    json_t *report)
 {
     /* The trace waits in memory, so that an interrupted run leaves no file behind. */
     qd_bytes trace = {0};

@@ -8,8 +8,8 @@
 
 /* Runs the job to its end, and writes the trace if `trace_path` is not NULL. Adds the keys that
  * every job has to `report`. */
-qd_status drive_job(qd_context *context, const request *asked, qd_job *job,
-                    const char *trace_path, json_t *report);
+qd_status drive_job(qd_context *context, const request *asked, qd_job *job, const char *trace_path,
+                    json_t *report);
 
 /* Gives `work` a context on the requested device and an empty report. Prints the report or the
  * error, and returns the exit status. */

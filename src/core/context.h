@@ -9,7 +9,7 @@
 
 struct qd_context {
     qd_context_params params;
-    struct qd_gl *gl; /* NULL when the work goes to the CPU */
+    struct qd_gl *gl;  /* NULL when the work goes to the CPU */
     qd_status failure; /* of its creation: such a context runs no jobs */
     char cpu_name[48];
     char error[4608]; /* room for the longest path and a sentence */
@@ -23,11 +23,11 @@ void qd_notice(qd_context *context, const char *format, ...) QD_PRINTF(2, 3);
 #define qd_out_of_memory(context) qd_fail(context, QD_ERROR_MEMORY, "out of memory")
 
 /* Returns from the calling function unless the call succeeds. */
-#define QD_TRY(call)                      \
-    do {                                  \
-        const qd_status tried = (call);   \
-        if (tried != QD_OK)               \
-            return tried;                 \
+#define QD_TRY(call)                    \
+    do {                                \
+        const qd_status tried = (call); \
+        if (tried != QD_OK)             \
+            return tried;               \
     } while (0)
 
 #endif

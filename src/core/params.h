@@ -1,4 +1,5 @@
-/* Parameter tables. Each parameter is declared once; defaults, validation, flags and help follow. */
+/* Parameter tables. Each parameter is declared once; defaults, validation, flags and help follow.
+ */
 #ifndef QD_CORE_PARAMS_H
 #define QD_CORE_PARAMS_H
 

@@ -1,4 +1,5 @@
-/* Starting the engine on a context, entering and leaving it, and turning GL errors into statuses. */
+/* Starting the engine on a context, entering and leaving it, and turning GL errors into statuses.
+ */
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>

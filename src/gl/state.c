@@ -4,9 +4,10 @@
 
 /* Depth and stencil tests are not here: they always pass on a framebuffer without those buffers. */
 static const GLenum switches[QD_GL_SWITCHES] = {
-    GL_SCISSOR_TEST,   GL_CULL_FACE,      GL_RASTERIZER_DISCARD, GL_COLOR_LOGIC_OP,
-    GL_DITHER,         GL_CLIP_DISTANCE0, GL_CLIP_DISTANCE1,     GL_CLIP_DISTANCE2,
-    GL_CLIP_DISTANCE3, GL_CLIP_DISTANCE4, GL_CLIP_DISTANCE5,     GL_CLIP_DISTANCE0 + 6,
+    GL_SCISSOR_TEST,      GL_CULL_FACE,      GL_RASTERIZER_DISCARD,
+    GL_COLOR_LOGIC_OP,    GL_DITHER,         GL_CLIP_DISTANCE0,
+    GL_CLIP_DISTANCE1,    GL_CLIP_DISTANCE2, GL_CLIP_DISTANCE3,
+    GL_CLIP_DISTANCE4,    GL_CLIP_DISTANCE5, GL_CLIP_DISTANCE0 + 6,
     GL_CLIP_DISTANCE0 + 7};
 
 /* The two alignments come first. */

@@ -1,4 +1,5 @@
-/* The OpenGL state that passes depend on or change: saved and restored around an adopted context. */
+/* The OpenGL state that passes depend on or change: saved and restored around an adopted context.
+ */
 #ifndef QD_GL_STATE_H
 #define QD_GL_STATE_H
 

@@ -106,7 +106,8 @@ static qd_status write_model(qd_context *context, FILE *stream, const void *cont
     json_t *classes = json_array();
     bool whole = true;
     for (int k = 0; k < model->count; k++)
-        whole &= !json_array_append_new(classes, describe_class(&model->classes[k], model->channels));
+        whole &=
+            !json_array_append_new(classes, describe_class(&model->classes[k], model->channels));
     json_t *root = json_pack("{si so}", "format", FORMAT, "classes", classes);
     whole &= json_dumpf(root, stream, JSON_INDENT(2)) == 0;
     fputc('\n', stream);

@@ -23,7 +23,7 @@ typedef struct qd_moments {
 typedef struct qd_classes {
     qd_model model;
     double sizes[QD_MAX_CLASSES]; /* in sites, at the last estimate */
-    bool empty[QD_MAX_CLASSES]; /* such a class is never chosen again */
+    bool empty[QD_MAX_CLASSES];   /* such a class is never chosen again */
 } qd_classes;
 
 /* For K-means and for sums: the means alone. */

@@ -8,7 +8,8 @@
 #include "core/image.h"
 #include "core/numeric.h"
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the shaders unpack little-endian texels");
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+               "the shaders unpack little-endian texels");
 
 enum { LEVELS = 65536, BYTE_LEVEL = 257 };
 
@@ -77,7 +78,8 @@ static void fit_scale(qd_lattice *lattice, const qd_image *image)
 }
 
 /* Copies one channel of every second pixel of a row, from pixel `x` on. */
-static void fill_samples(const qd_lattice *lattice, const qd_image *image, int x, int y, int channel)
+static void fill_samples(const qd_lattice *lattice, const qd_image *image, int x, int y,
+                         int channel)
 {
     uint16_t *samples = qd_pixel_sample(lattice, x, y, channel);
     const int source = channel % qd_colour_channels(image);

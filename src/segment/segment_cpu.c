@@ -108,13 +108,13 @@ QD_INLINE void draw(const backend *self, const qd_sweep *sweep, const qd_span *s
     float marks[QD_SPAN];
     float passed[QD_SPAN];
     span_to_weights(energies, lattice->classes, sweep->temperature, marks);
-    EACH_SITE(i) {
+    EACH_SITE (i) {
         marks[i] *= qd_noise_unit(i < QD_BLOCK ? left : right, (uint32_t)(first_site + i));
         passed[i] = 0;
         chosen[i] = 0;
     }
     for (int k = 0; k < lattice->classes - 1; k++) {
-        EACH_SITE(i) {
+        EACH_SITE (i) {
             passed[i] += energies[k][i];
             chosen[i] += passed[i] <= marks[i];
         }
@@ -185,10 +185,10 @@ QD_VECTORISED static double energy_row(const qd_lattice *lattice, const qd_gauss
         for (int k = 0; k < lattice->classes; k++) {
             float costs[QD_SPAN];
             span_data_terms(&span, gaussians, k, costs);
-            EACH_SITE(i)
+            EACH_SITE (i)
                 own[i] += (float)(labels[i] == k) * costs[i];
         }
-        EACH_SITE(i)
+        EACH_SITE (i)
             data[i] += own[i];
         for (int n = 0; n < 8; n++) {
             const uint8_t *others = labels + ring.to[n];
@@ -228,7 +228,8 @@ static void believe(void *opaque, bool certain)
         uint8_t *beliefs = beliefs_in(self, k);
 #pragma omp simd
         for (size_t i = 0; i < size; i++)
-            beliefs[i] = (uint8_t)(certain ? (labels[i] == k) * 255 : (labels[i] != QD_VOID) * even);
+            beliefs[i] =
+                (uint8_t)(certain ? (labels[i] == k) * 255 : (labels[i] != QD_VOID) * even);
     }
 }
 
@@ -236,17 +237,18 @@ QD_INLINE void subtract_support(const uint8_t *beliefs, const qd_ring *ring, flo
                                 float *costs)
 {
     uint16_t support[QD_SPAN];
-    EACH_SITE(i) {
+    EACH_SITE (i) {
         uint16_t sum = 0;
         for (int n = 0; n < 8; n++)
             sum = (uint16_t)(sum + beliefs[ring->to[n] + i]);
         support[i] = sum;
     }
-    EACH_SITE(i)
+    EACH_SITE (i)
         costs[i] -= beta / 255 * (float)support[i];
 }
 
-QD_VECTORISED static void meanfield_row(const backend *self, const qd_sweep *sweep, int phase, int y)
+QD_VECTORISED static void meanfield_row(const backend *self, const qd_sweep *sweep, int phase,
+                                        int y)
 {
     const qd_lattice *lattice = self->lattice;
     const qd_ring ring = ring_of(lattice, phase);
@@ -262,11 +264,11 @@ QD_VECTORISED static void meanfield_row(const backend *self, const qd_sweep *swe
         }
         span_to_weights(values, lattice->classes, sweep->temperature, scales);
         const uint8_t *labels = lattice->labels + span.at;
-        EACH_SITE(i)
+        EACH_SITE (i)
             scales[i] = (float)((labels[i] != QD_VOID) * 255) / scales[i];
         for (int k = 0; k < lattice->classes; k++) {
             uint8_t *beliefs = beliefs_in(self, k) + span.at;
-            EACH_SITE(i) {
+            EACH_SITE (i) {
                 const float old = beliefs[i];
                 const float moved = old + relaxation * (values[k][i] * scales[i] - old);
                 beliefs[i] = (uint8_t)qd_min(qd_max((int)(moved + 0.5F), 0), 255);
@@ -296,7 +298,7 @@ QD_VECTORISED static void likeliest_row(const backend *self, int phase, int y)
         for (int k = 0; k < lattice->classes; k++) {
             const uint8_t *beliefs = beliefs_in(self, k) + at;
             float costs[QD_SPAN];
-            EACH_SITE(i)
+            EACH_SITE (i)
                 costs[i] = -(float)beliefs[i];
             choice_consider(&best, k, costs);
         }

@@ -1,4 +1,5 @@
-/* The steps of segmentation as shader passes. glsl/segment/lattice.glsl has the textures' layout. */
+/* The steps of segmentation as shader passes. glsl/segment/lattice.glsl has the textures' layout.
+ */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -185,15 +186,16 @@ static void fetch_labels(void *opaque)
 static void sum_tiles(backend *self, const qd_gaussian *means, bool products, qd_moments *moments)
 {
     const int classes = self->lattice->classes;
-    qd_gl_run(self->gl, &(qd_pass){.shader = "segment/moments.frag",
-                                   .defines = self->defines[products],
-                                   .inputs = {{"samples", self->samples},
-                                              {"labels0", self->labels[0].front},
-                                              {"labels1", self->labels[1].front},
-                                              {"labels2", self->labels[2].front},
-                                              {"labels3", self->labels[3].front}},
-                                   .uniforms = {{"gaussians", means}, {"tileRows", &self->tile_rows}},
-                                   .target = self->tile_sums[products]});
+    qd_gl_run(self->gl,
+              &(qd_pass){.shader = "segment/moments.frag",
+                         .defines = self->defines[products],
+                         .inputs = {{"samples", self->samples},
+                                    {"labels0", self->labels[0].front},
+                                    {"labels1", self->labels[1].front},
+                                    {"labels2", self->labels[2].front},
+                                    {"labels3", self->labels[3].front}},
+                         .uniforms = {{"gaussians", means}, {"tileRows", &self->tile_rows}},
+                         .target = self->tile_sums[products]});
     double sums[3 * QD_MAX_CLASSES][4] = {{0}};
     qd_gl_sum(self->gl, self->tile_sums[products], classes, sums[0]);
     for (int k = 0; k < classes; k++) {
@@ -253,15 +255,15 @@ static void mean_field(void *opaque, const qd_sweep *sweep)
                                                   {"prior", self->prior},
                                                   {"labels", self->labels[phase].front},
                                                   {"own", old},
-{"beside", self->beliefs[phase ^ 1]},
+                                                  {"beside", self->beliefs[phase ^ 1]},
                                                   {"above", self->beliefs[phase ^ 2]},
                                                   {"diagonal", self->beliefs[phase ^ 3]}},
                                        .uniforms = {{"gaussians", sweep->gaussians},
                                                     {"beta", &sweep->beta},
                                                     {"temperature", &sweep->temperature},
                                                     {"relaxation", &sweep->relaxation},
-{"phase", &phase}},
-.target = self->spare_beliefs});
+                                                    {"phase", &phase}},
+                                       .target = self->spare_beliefs});
         self->beliefs[phase] = self->spare_beliefs;
         self->spare_beliefs = old;
     }

@@ -26,7 +26,7 @@ QD_INLINE void span_load(qd_span *span, const qd_lattice *lattice, int phase, in
     span->at = qd_framed_index(lattice, phase, y) + (size_t)x;
     for (int c = 0; c < lattice->channels; c++) {
         const uint16_t *samples = qd_sample_row(lattice, phase, c, y) + x;
-        EACH_SITE(i)
+        EACH_SITE (i)
             span->colours[c][i] = samples[i];
     }
 }
@@ -38,7 +38,8 @@ typedef struct qd_ring {
 
 QD_INLINE qd_ring ring_of(const qd_lattice *lattice, int phase)
 {
-    const ptrdiff_t plane = (ptrdiff_t)(qd_framed_index(lattice, 1, 0) - qd_framed_index(lattice, 0, 0));
+    const ptrdiff_t plane =
+        (ptrdiff_t)(qd_framed_index(lattice, 1, 0) - qd_framed_index(lattice, 0, 0));
     const ptrdiff_t beside = ((phase ^ 1) - phase) * plane;
     const ptrdiff_t above = ((phase ^ 2) - phase) * plane;
     const ptrdiff_t diagonal = beside + above;
@@ -52,13 +53,13 @@ QD_INLINE void span_distances(const qd_span *span, const qd_gaussian *class, flo
 {
     const qd_gaussian g = *class;
     if (span->lattice->channels == 1) {
-        EACH_SITE(i) {
+        EACH_SITE (i) {
             const float d = span->colours[0][i] - g.mean[0];
             costs[i] = g.constant + d * d;
         }
         return;
     }
-    EACH_SITE(i) {
+    EACH_SITE (i) {
         const float red = span->colours[0][i] - g.mean[0];
         const float green = span->colours[1][i] - g.mean[1];
         const float blue = span->colours[2][i] - g.mean[2];
@@ -72,12 +73,12 @@ QD_INLINE void span_data_terms(const qd_span *span, const qd_gaussian *gaussians
 {
     const qd_gaussian g = gaussians[k];
     if (span->lattice->channels == 1) {
-        EACH_SITE(i) {
+        EACH_SITE (i) {
             const float first = g.diagonal[0] * (span->colours[0][i] - g.mean[0]);
             costs[i] = g.constant + first * first;
         }
     } else {
-        EACH_SITE(i) {
+        EACH_SITE (i) {
             const float red = span->colours[0][i] - g.mean[0];
             const float green = span->colours[1][i] - g.mean[1];
             const float blue = span->colours[2][i] - g.mean[2];
@@ -89,7 +90,7 @@ QD_INLINE void span_data_terms(const qd_span *span, const qd_gaussian *gaussians
     }
     if (span->lattice->prior) {
         const float *prior = qd_prior_row(span->lattice, span->phase, k, span->y) + span->x;
-        EACH_SITE(i)
+        EACH_SITE (i)
             costs[i] += prior[i];
     }
 }
@@ -99,13 +100,13 @@ QD_INLINE void span_add_potts(const uint8_t *labels, const qd_ring *ring, int k,
                               float *costs)
 {
     uint8_t differing[QD_SPAN];
-    EACH_SITE(i) {
+    EACH_SITE (i) {
         uint8_t count = 8;
         for (int n = 0; n < 8; n++)
             count = (uint8_t)(count - (labels[ring->to[n] + i] == (uint8_t)k));
         differing[i] = count;
     }
-    EACH_SITE(i)
+    EACH_SITE (i)
         costs[i] += beta * (float)differing[i];
 }
 
@@ -117,7 +118,7 @@ typedef struct qd_choice {
 
 QD_INLINE void choice_start(qd_choice *best)
 {
-    EACH_SITE(i) {
+    EACH_SITE (i) {
         best->costs[i] = FLT_MAX;
         best->labels[i] = 0;
     }
@@ -125,7 +126,7 @@ QD_INLINE void choice_start(qd_choice *best)
 
 QD_INLINE void choice_consider(qd_choice *best, int k, const float *costs)
 {
-    EACH_SITE(i) {
+    EACH_SITE (i) {
         /* Classes come in rising order. A maximum, unlike a conditional store, has no branch. */
         const int32_t label = costs[i] < best->costs[i] ? k : 0;
         best->labels[i] = label > best->labels[i] ? label : best->labels[i];
@@ -154,15 +155,15 @@ QD_INLINE void span_to_weights(float values[][QD_SPAN], int classes, float tempe
 {
     const float rate = 1.442695F / temperature;
     float least[QD_SPAN];
-    EACH_SITE(i) {
+    EACH_SITE (i) {
         least[i] = values[0][i];
         totals[i] = 0;
     }
     for (int k = 1; k < classes; k++)
-        EACH_SITE(i)
+        EACH_SITE (i)
             least[i] = qd_least(values[k][i], least[i]);
     for (int k = 0; k < classes; k++) {
-        EACH_SITE(i) {
+        EACH_SITE (i) {
             values[k][i] = qd_exp2_negative((least[i] - values[k][i]) * rate);
             totals[i] += values[k][i];
         }

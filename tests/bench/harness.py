@@ -26,6 +26,10 @@ class Bench:
         output = subprocess.check_output(["time", "-f", "%M", "-o", peak, *command])
         return {**json.loads(output), "peak_bytes": 1024 * int(peak.read_text())}
 
+    def renderer(self, device: str) -> str:
+        dot = self.save("dot.png", np.zeros((1, 1), np.uint8))
+        return self.quadrille("segment", dot, "--device", device)["renderer"]
+
     def save(self, name: str, image: np.ndarray) -> Path:
         path = self.scratch / name
         cv2.imwrite(str(path), image[..., ::-1] if image.ndim == 3 else image)

@@ -1,5 +1,5 @@
 /* Times each step of segmentation on each back end and in plain serial C, and prints lines
- * of "side work seconds". Usage: bench_segment_steps IMAGE CLASSES [GL_DEVICE]
+ * of "side work seconds". Usage: bench_segment_steps IMAGE CLASSES GL_DEVICE steps|all
  *
  * Steps are timed as a caller sees them, through qd_job_step(). A round measures everything once,
  * a step as the median of five, and each figure is the best of the rounds. That keeps shader
@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/numeric.h"
 #include "support/oracle.h"
@@ -62,37 +63,37 @@ static double time_step(qd_context *context, const scene *input, step kind,
                         qd_statistics statistics)
 {
     const qd_segment_params params = params_for(input, kind, statistics);
-        qd_job *job;
-        check(context, qd_segment_create(context, &input->image, &params, &job));
-        double times[STEPS] = {0};
-        int count = 0;
-        for (; count < STEPS && qd_job_report(job)->stop == QD_STOP_NONE; count++) {
-            const double start = qd_now();
-            check(context, qd_job_step(job));
-            times[count] = qd_now() - start;
-        }
-        const double seconds = median(times, count);
-        qd_job_destroy(job);
+    qd_job *job;
+    check(context, qd_segment_create(context, &input->image, &params, &job));
+    double times[STEPS] = {0};
+    int count = 0;
+    for (; count < STEPS && qd_job_report(job)->stop == QD_STOP_NONE; count++) {
+        const double start = qd_now();
+        check(context, qd_job_step(job));
+        times[count] = qd_now() - start;
+    }
+    const double seconds = median(times, count);
+    qd_job_destroy(job);
     return seconds;
 }
 
 static double time_plain_step(const scene *input, step kind)
 {
-        oracle *plain = oracle_create(&input->image, &input->model, 1);
-        oracle_set_labels(plain, &input->labels);
-        double times[STEPS];
-        for (int i = 0; i < STEPS; i++) {
-            const double start = qd_now();
-            if (kind == KMEANS)
-                oracle_nearest(plain);
-            else
-                oracle_sweep(plain, kind == ICM ? 0 : 1);
-            if (kind <= ICE)
-                oracle_estimate(plain, kind == ICE);
-            times[i] = qd_now() - start;
-        }
-        const double seconds = median(times, STEPS);
-        oracle_destroy(plain);
+    oracle *plain = oracle_create(&input->image, &input->model, 1);
+    oracle_set_labels(plain, &input->labels);
+    double times[STEPS];
+    for (int i = 0; i < STEPS; i++) {
+        const double start = qd_now();
+        if (kind == KMEANS)
+            oracle_nearest(plain);
+        else
+            oracle_sweep(plain, kind == ICM ? 0 : 1);
+        if (kind <= ICE)
+            oracle_estimate(plain, kind == ICE);
+        times[i] = qd_now() - start;
+    }
+    const double seconds = median(times, STEPS);
+    oracle_destroy(plain);
     return seconds;
 }
 
@@ -107,11 +108,11 @@ static double time_call(qd_context *context, const scene *input, bool kmeans_onl
         params.optimize = QD_OPTIMIZE_NONE;
         params.tolerance = 0;
     }
-        qd_image labels;
-        const double start = qd_now();
-        check(context, qd_segment(context, &input->image, &params, NULL, NULL, NULL, &labels));
-        const double seconds = qd_now() - start;
-        qd_image_free(&labels);
+    qd_image labels;
+    const double start = qd_now();
+    check(context, qd_segment(context, &input->image, &params, NULL, NULL, NULL, &labels));
+    const double seconds = qd_now() - start;
+    qd_image_free(&labels);
     return seconds;
 }
 
@@ -148,9 +149,8 @@ static void record(results *all, const char *side, const char *work, double seco
     all->rows[i].work = work;
 }
 
-static void measure_round(qd_context *cpu, qd_context *gl, const scene *input, results *all)
+static void measure_steps(qd_context *cpu, qd_context *gl, const scene *input, results *all)
 {
-    all->count = 0;
     for (step kind = 0; kind < STEP_KINDS; kind++) {
         const char *name = step_names[kind];
         record(all, "cpu", name, time_step(cpu, input, kind, QD_STATISTICS_AUTO));
@@ -162,6 +162,10 @@ static void measure_round(qd_context *cpu, qd_context *gl, const scene *input, r
             record(all, "readback", name, time_step(gl, input, kind, QD_STATISTICS_READBACK));
         }
     }
+}
+
+static void measure_calls(qd_context *cpu, qd_context *gl, const scene *input, results *all)
+{
     record(all, "cpu", "kmeans10", time_call(cpu, input, true));
     record(all, "gl", "kmeans10", time_call(gl, input, true));
     record(all, "cpu", "default", time_call(cpu, input, false));
@@ -182,18 +186,22 @@ static qd_context *open_context(qd_device device, int gl_index)
 
 int main(int argc, char **argv)
 {
-    if (argc < 3) {
-        fputs("usage: bench_segment_steps IMAGE CLASSES [GL_DEVICE]\n", stderr);
+    if (argc != 5) {
+        fputs("usage: bench_segment_steps IMAGE CLASSES GL_DEVICE steps|all\n", stderr);
         return 2;
     }
     qd_context *cpu = open_context(QD_DEVICE_CPU, -1);
-    qd_context *gl = open_context(QD_DEVICE_GL, argc > 3 ? (int)strtol(argv[3], NULL, 10) : -1);
+    qd_context *gl = open_context(QD_DEVICE_GL, (int)strtol(argv[3], NULL, 10));
     scene input;
     prepare(cpu, argv[1], (int)strtol(argv[2], NULL, 10), &input);
 
     results all = {0};
-    for (int round = 0; round < ROUNDS; round++)
-        measure_round(cpu, gl, &input, &all);
+    for (int round = 0; round < ROUNDS; round++) {
+        all.count = 0;
+        measure_steps(cpu, gl, &input, &all);
+        if (strcmp(argv[4], "all") == 0)
+            measure_calls(cpu, gl, &input, &all);
+    }
     for (int i = 0; i < all.count; i++)
         printf("%s %s %g\n", all.rows[i].side, all.rows[i].work, all.rows[i].seconds);
 

@@ -108,10 +108,10 @@ double oracle_energy(const oracle *self)
         for (int x = 0; x < self->width; x++) {
             const int k = self->labels[y * self->width + x];
             if (k != QD_NO_LABEL)
-                energy += data_term(self, y * self->width + x, k) +
-                          self->beta * (differs(self, k, x + 1, y) + differs(self, k, x, y + 1) +
-                                        differs(self, k, x - 1, y + 1) +
-                                        differs(self, k, x + 1, y + 1));
+                energy +=
+                    data_term(self, y * self->width + x, k) +
+                    self->beta * (differs(self, k, x + 1, y) + differs(self, k, x, y + 1) +
+                                  differs(self, k, x - 1, y + 1) + differs(self, k, x + 1, y + 1));
         }
     }
     return energy;
@@ -143,15 +143,15 @@ void oracle_nearest(oracle *self)
     }
 }
 
-static void finish_class(qd_class *class, const qd_class *sums, double n, int channels,
+static void finish_class(qd_class *gaussian, const qd_class *sums, double n, int channels,
                          bool covariances)
 {
     for (int i = 0; i < channels; i++)
         class->mean[i] = sums->mean[i] / n;
     for (int i = 0; covariances && i < channels; i++)
         for (int j = 0; j <= i; j++)
-            class->covariance[i][j] = class->covariance[j][i] =
-                sums->covariance[i][j] / n - class->mean[i] * class->mean[j] + (i == j) / 12.0;
+            class->covariance[i][j] = gaussian->covariance[j][i] =
+                sums->covariance[i][j] / n - class->mean[i] * gaussian->mean[j] + (i == j) / 12.0;
 }
 
 void oracle_estimate(oracle *self, bool covariances)

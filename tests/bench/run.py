@@ -1,0 +1,31 @@
+"""Measures Quadrille beside plain C and its peers, and prints the tables of docs/benchmarks.md.
+
+With QUADRILLE_DATA set to a folder that has bsds/ and kodak/, those photos are measured too.
+"""
+import argparse
+import tempfile
+from pathlib import Path
+
+import segment
+from harness import ROOT, Bench
+
+SECTIONS = {**segment.SECTIONS}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("sections", nargs="*", metavar="SECTION",
+                        help=f"any of {', '.join(SECTIONS)}; all by default")
+    parser.add_argument("--gl", type=int, default=0, metavar="N", help="measure device gl:N")
+    arguments = parser.parse_args()
+    for name in set(arguments.sections) - set(SECTIONS):
+        parser.error(f"there is no section {name}")
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(ROOT / "build", Path(scratch), f"gl:{arguments.gl}")
+        print(f"OpenGL: {bench.renderer(bench.gl)}. {bench.renderer('cpu')}.")
+        for name in arguments.sections or SECTIONS:
+            SECTIONS[name](bench)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,64 @@
+#include "core/context.h"
+#include "support/check.h"
+#include "support/scenes.h"
+
+#define MODEL(classes) "{\"format\": 1, \"classes\": [" classes "]}"
+#define CLASS(mean, covariance) "{\"mean\": " mean ", \"covariance\": " covariance "}"
+
+TEST(a_saved_model_loads_to_the_last_digit)
+{
+    for (int channels = 1; channels <= 3; channels += 2) {
+        const qd_model model = random_model(channels, QD_MAX_CLASSES, &(qd_random){1});
+        qd_model loaded;
+        assert_ok(qd_model_save(context, "m.json", &model));
+        assert_ok(qd_model_load(context, "m.json", &loaded));
+        assert_memory_equal(&loaded, &model, sizeof model);
+    }
+}
+
+/* This text is format 1, which every later version must read. */
+TEST(format_1_loads_as_people_save_it)
+{
+    write_text("m.json", "\xef\xbb\xbf{\"classes\": [\r\n"
+                         "\t{\"name\": \"sky\", \"mean\": [200], \"covariance\": [[1e2]]},\r\n"
+                         "\t{\"mean\": [10.5], \"covariance\": [[4]]}], \"format\": 1}\r\n");
+    qd_model model;
+    assert_ok(qd_model_load(context, "m.json", &model));
+    assert_int_equal(model.count, 2);
+    assert_int_equal(model.channels, 1);
+    assert_near(model.classes[0].covariance[0][0], 100, 0);
+    assert_near(model.classes[1].mean[0], 10.5, 0);
+}
+
+TEST(a_bad_model_names_its_fault)
+{
+    static const char *const cases[][2] = {
+        {"{\"format\": 1,\n\"classes\": [", "line 2"},
+        {"[]", "no \"format\""},
+        {"{\"format\": 2}", "format 2"},
+        {MODEL(""), "1 to 32"},
+        {MODEL(CLASS("[1, 2]", "[[1, 0], [0, 1]]")), "class 0's \"mean\""},
+        {MODEL(CLASS("[\"1\"]", "[[1]]")), "class 0's \"mean\""},
+        {MODEL(CLASS("[1]", "[[1]]") "," CLASS("[1, 2, 3]", "[[1]]")), "class 1's \"mean\""},
+        {MODEL(CLASS("[1]", "[1]")), "list of rows"},
+        {MODEL(CLASS("[1]", "[[0]]")), "positive definite"},
+        {MODEL(CLASS("[1, 2, 3]", "[[1, 2, 0], [2, 1, 0], [0, 0, 1]]")), "positive definite"},
+        {MODEL(CLASS("[1, 2, 3]", "[[9, 2, 0], [1, 9, 0], [0, 0, 9]]")), "symmetric"},
+    };
+    for (int i = 0; i < QD_COUNT(cases); i++) {
+        qd_model model;
+        write_text("m.json", cases[i][0]);
+        assert_fails(qd_model_load(context, "m.json", &model), QD_ERROR_FORMAT, cases[i][1]);
+        assert_contains(qd_context_error(context), "m.json: ");
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_saved_model_loads_to_the_last_digit),
+        cmocka_unit_test(format_1_loads_as_people_save_it),
+        cmocka_unit_test(a_bad_model_names_its_fault),
+    };
+    return RUN_TESTS(tests);
+}

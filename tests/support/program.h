@@ -1,0 +1,25 @@
+/* Running the quadrille command as a user would. */
+#ifndef TESTS_PROGRAM_H
+#define TESTS_PROGRAM_H
+
+#include <jansson.h>
+
+typedef struct outcome {
+    int status;
+    char out[8192], err[8192]; /* standard output is also in the file "stdout" */
+} outcome;
+
+/* `arguments` starts with the program, and ends with NULL. */
+outcome run_program(const char *const *arguments);
+
+#define quadrille(...) run_program((const char *const[]){QUADRILLE_COMMAND, __VA_ARGS__, NULL})
+
+/* The command succeeded and printed one JSON object, which this returns. */
+json_t *report_of(outcome result);
+
+void assert_success(outcome result);
+
+/* That exit status, nothing on standard output, and one line with `part` on standard error. */
+void assert_refusal(outcome result, int status, const char *part);
+
+#endif

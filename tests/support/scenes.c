@@ -1,0 +1,116 @@
+#include "support/scenes.h"
+
+#include <math.h>
+
+#include "support/check.h"
+
+qd_image blank_image(int width, int height, int channels, qd_sample sample)
+{
+    qd_image image;
+    assert_ok(qd_image_create(context, width, height, channels, sample, &image));
+    return image;
+}
+
+qd_image load_image(const char *path)
+{
+    qd_image image;
+    assert_ok(qd_image_load(context, path, &image));
+    return image;
+}
+
+qd_image convert_image(const qd_image *image, int channels, qd_sample sample)
+{
+    qd_image converted;
+    assert_ok(qd_image_convert(context, image, channels, sample, &converted));
+    return converted;
+}
+
+qd_image noise_image(int width, int height, int channels, qd_sample sample, qd_random *random)
+{
+    const qd_image image = blank_image(width, height, channels, sample);
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < width; x++)
+            for (int c = 0; c < channels; c++)
+                qd_image_set(&image, x, y, c, 255 * qd_random_unit(random));
+    return image;
+}
+
+qd_image random_labels(int width, int height, int classes, qd_random *random)
+{
+    const qd_image labels = blank_image(width, height, 1, QD_U8);
+    for (int i = 0; i < width * height; i++)
+        ((uint8_t *)labels.data)[i] = (uint8_t)qd_random_below(random, (uint32_t)classes);
+    return labels;
+}
+
+qd_image blob_labels(int side, int across, const double *shares, qd_random *random)
+{
+    enum { MOST = 256 };
+    const int count = side * side / (across * across);
+    assert_in_range(count, 1, MOST);
+    double centres[MOST][2] = {{0}};
+    int classes[MOST] = {0};
+    for (int i = 0; i < count; i++) {
+        centres[i][0] = side * qd_random_unit(random);
+        centres[i][1] = side * qd_random_unit(random);
+        for (double rest = (i + 0.5) / count; rest > shares[classes[i]];)
+            rest -= shares[classes[i]++];
+    }
+    const qd_image labels = blank_image(side, side, 1, QD_U8);
+    for (int site = 0; site < side * side; site++) {
+        const int x = site % side;
+        const int y = site / side;
+        double least = INFINITY;
+        for (int i = 0; i < count; i++) {
+            const double distance = pow(x - centres[i][0], 2) + pow(y - centres[i][1], 2);
+            if (distance < least)
+                ((uint8_t *)labels.data)[site] = (uint8_t)classes[i];
+            least = fmin(least, distance);
+        }
+    }
+    return labels;
+}
+
+qd_image noisy_levels(const qd_image *labels, double sigma, qd_random *random)
+{
+    const qd_image image = blank_image(labels->width, labels->height, 1, QD_U8);
+    for (int y = 0; y < image.height; y++) {
+        for (int x = 0; x < image.width; x++) {
+            const double radius = sqrt(-2 * log(1 - qd_random_unit(random)));
+            const double normal = radius * cos(2 * M_PI * qd_random_unit(random));
+            qd_image_set(&image, x, y, 0, 60 + 45 * label_at(labels, x, y) + sigma * normal);
+        }
+    }
+    return image;
+}
+
+qd_model random_model(int channels, int classes, qd_random *random)
+{
+    qd_model model = {.channels = channels, .count = classes};
+    for (qd_class *gaussian = model.classes; class < model.classes + classes; class ++) {
+        double axis[3];
+        for (int i = 0; i < channels; i++) {
+            class->mean[i] = 255 * qd_random_unit(random);
+            axis[i] = 120 * qd_random_unit(random) - 60;
+            for (int j = 0; j <= i; j++)
+                class->covariance[i][j] = gaussian->covariance[j][i] = axis[i] * axis[j];
+            class->covariance[i][i] += 900 + 2000 * qd_random_unit(random);
+        }
+    }
+    return model;
+}
+
+double agreement(const qd_image *a, const qd_image *b)
+{
+    assert_int_equal(a->width, b->width);
+    assert_int_equal(a->height, b->height);
+    assert_int_equal(a->channels, b->channels);
+    assert_int_equal(a->sample, b->sample);
+    const size_t size = qd_pixel_size(a);
+    int equal = 0;
+    for (int y = 0; y < a->height; y++)
+        for (size_t x = 0; x < (size_t)a->width; x++)
+            equal += memcmp((char *)qd_image_row(a, y) + x * size,
+                            (char *)qd_image_row(b, y) + x * size, size) == 0;
+    return (double)equal / a->width / a->height;
+}

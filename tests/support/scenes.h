@@ -1,0 +1,35 @@
+/* Seeded test images, and comparisons between images. */
+#ifndef TESTS_SCENES_H
+#define TESTS_SCENES_H
+
+#include "core/image.h"
+#include "core/random.h"
+
+#define ASSET(name) SOURCE_DIR "/assets/" name
+
+qd_image blank_image(int width, int height, int channels, qd_sample sample);
+qd_image load_image(const char *path);
+qd_image convert_image(const qd_image *image, int channels, qd_sample sample);
+
+/* Every sample uniform over its type's range. */
+qd_image noise_image(int width, int height, int channels, qd_sample sample, qd_random *random);
+qd_image random_labels(int width, int height, int classes, qd_random *random);
+
+/* Voronoi cells about `across` pixels wide. Their classes have the given shares of the cells. */
+qd_image blob_labels(int side, int across, const double *shares, qd_random *random);
+
+/* Grey levels 45 apart, from 60 up, under Gaussian noise. */
+qd_image noisy_levels(const qd_image *labels, double sigma, qd_random *random);
+
+/* Broad, correlated classes all over the colour cube. */
+qd_model random_model(int channels, int classes, qd_random *random);
+
+/* The share of pixels that are equal in all channels. The shapes must match. */
+double agreement(const qd_image *a, const qd_image *b);
+
+static inline int label_at(const qd_image *labels, int x, int y)
+{
+    return ((const uint8_t *)qd_image_row(labels, y))[x];
+}
+
+#endif
