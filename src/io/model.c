@@ -92,12 +92,12 @@ static json_t *list_of(const double *numbers, int count)
     return json_pack(count == 1 ? "[f]" : "[fff]", numbers[0], numbers[1], numbers[2]);
 }
 
-static json_t *describe_class(const qd_class *class, int channels)
+static json_t *describe_class(const qd_class *one, int channels)
 {
     json_t *rows = json_array();
     for (int i = 0; i < channels; i++)
-        json_array_append_new(rows, list_of(class->covariance[i], channels));
-    return json_pack("{so so}", "mean", list_of(class->mean, channels), "covariance", rows);
+        json_array_append_new(rows, list_of(one->covariance[i], channels));
+    return json_pack("{so so}", "mean", list_of(one->mean, channels), "covariance", rows);
 }
 
 static qd_status write_model(qd_context *context, FILE *stream, const void *content)

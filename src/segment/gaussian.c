@@ -18,10 +18,10 @@ void qd_prepare_means(const qd_classes *classes, const qd_lattice *lattice, qd_g
 }
 
 /* Returns a bound on |W d| over all samples. */
-static double whiten(const qd_class *class, const qd_lattice *lattice, qd_gaussian *prepared)
+static double whiten(const qd_class *one, const qd_lattice *lattice, qd_gaussian *prepared)
 {
     double lower[3][3];
-    if (!qd_class_factor(class, lattice->channels, lower))
+    if (!qd_class_factor(one, lattice->channels, lower))
         return INFINITY;
     double inverse[3][3] = {{0}};
     double half_log_determinant = 0;
@@ -75,21 +75,21 @@ double qd_update_means(qd_classes *classes, const qd_lattice *lattice, const qd_
     qd_prepare_means(classes, lattice, centres);
     double longest = 0;
     for (int k = 0; k < classes->model.count; k++) {
-        qd_class *class = &classes->model.classes[k];
-        const qd_class before = *class;
+        qd_class *one = &classes->model.classes[k];
+        const qd_class before = *one;
         classes->sizes[k] = moments[k].count;
         classes->empty[k] = moments[k].count == 0;
         for (int c = 0; !classes->empty[k] && c < lattice->channels; c++) {
             const double sample = centres[k].mean[c] + moments[k].sums[c] / moments[k].count;
-            class->mean[c] = lattice->offset + lattice->scale * sample;
+            one->mean[c] = lattice->offset + lattice->scale * sample;
         }
-        longest = fmax(longest, distance(before.mean, class->mean));
+        longest = fmax(longest, distance(before.mean, one->mean));
     }
     const double span = span_of_means(classes);
     return span > 0 ? longest / span : 0;
 }
 
-static void update_covariance(qd_class *class, const qd_lattice *lattice, const qd_moments *moments,
+static void update_covariance(qd_class *one, const qd_lattice *lattice, const qd_moments *moments,
                               double level_step)
 {
     const double n = fmax(moments->count, 1);
@@ -101,14 +101,14 @@ static void update_covariance(qd_class *class, const qd_lattice *lattice, const 
     for (int i = 0; i < lattice->channels; i++) {
         for (int j = 0; j < lattice->channels; j++) {
             const double second = i == j ? moments->squares[i] : moments->products[i + j - 1];
-            class->covariance[i][j] =
+            one->covariance[i][j] =
                 unit * (second - moments->sums[i] * moments->sums[j] / n) / n + (i == j) * ridge;
         }
     }
     double lower[3][3];
-    for (int tries = 0; tries < 20 && !qd_class_factor(class, lattice->channels, lower); tries++)
+    for (int tries = 0; tries < 20 && !qd_class_factor(one, lattice->channels, lower); tries++)
         for (int i = 0; i < lattice->channels; i++)
-            class->covariance[i][i] += ldexp(ridge, tries);
+            one->covariance[i][i] += ldexp(ridge, tries);
 }
 
 void qd_update_covariances(qd_classes *classes, const qd_lattice *lattice,

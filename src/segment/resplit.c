@@ -9,9 +9,9 @@ static const double TWINS = 0.125;
 /* A class with less of the image than this is too poorly known to split. */
 static const double SMALL_SHARE = 0.02;
 
-static double half_log_determinant(const qd_class *class, int channels, double lower[3][3])
+static double half_log_determinant(const qd_class *one, int channels, double lower[3][3])
 {
-    qd_class_factor(class, channels, lower);
+    qd_class_factor(one, channels, lower);
     double sum = 0;
     for (int i = 0; i < channels; i++)
         sum += log(lower[i][i]);
@@ -80,16 +80,16 @@ static int find_widest(const qd_classes *classes, int spare)
 
 /* The two halves lie half a deviation to either side, along the channel that varies most, and take
  * the other channels with them as far as those correlate. */
-static void split(qd_class *class, qd_class *half, int channels)
+static void split(qd_class *one, qd_class *half, int channels)
 {
     int most = 0;
     for (int c = 1; c < channels; c++)
-        if (class->covariance[c][c] > class->covariance[most][most])
+        if (one->covariance[c][c] > one->covariance[most][most])
             most = c;
-    *half = *class;
+    *half = *one;
     for (int c = 0; c < channels; c++) {
-        const double shift = class->covariance[most][c] / sqrt(class->covariance[most][most]) / 2;
-        class->mean[c] -= shift;
+        const double shift = one->covariance[most][c] / sqrt(one->covariance[most][most]) / 2;
+        one->mean[c] -= shift;
         half->mean[c] += shift;
     }
 }

@@ -8,11 +8,13 @@
 #include "core/simd.h"
 #include "segment/gaussian.h"
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares its argument
 #define EACH_SITE(i) _Pragma("omp simd") for (int i = 0; i < QD_SPAN; i++)
 
 typedef struct qd_span {
     const qd_lattice *lattice;
     int phase, x, y;
+    bool grey;
     size_t at; /* in framed planes */
     float colours[3][QD_SPAN];
 } qd_span;
@@ -24,7 +26,8 @@ QD_INLINE void span_load(qd_span *span, const qd_lattice *lattice, int phase, in
     span->x = x;
     span->y = y;
     span->at = qd_framed_index(lattice, phase, y) + (size_t)x;
-    for (int c = 0; c < lattice->channels; c++) {
+    span->grey = lattice->channels == 1;
+    for (int c = 0; c < (span->grey ? 1 : 3); c++) {
         const uint16_t *samples = qd_sample_row(lattice, phase, c, y) + x;
         EACH_SITE (i)
             span->colours[c][i] = samples[i];
@@ -49,10 +52,10 @@ QD_INLINE qd_ring ring_of(const qd_lattice *lattice, int phase)
                       diagonal + x + y}};
 }
 
-QD_INLINE void span_distances(const qd_span *span, const qd_gaussian *class, float *costs)
+QD_INLINE void span_distances(const qd_span *span, const qd_gaussian *centre, float *costs)
 {
-    const qd_gaussian g = *class;
-    if (span->lattice->channels == 1) {
+    const qd_gaussian g = *centre;
+    if (span->grey) {
         EACH_SITE (i) {
             const float d = span->colours[0][i] - g.mean[0];
             costs[i] = g.constant + d * d;
@@ -72,7 +75,7 @@ QD_INLINE void span_data_terms(const qd_span *span, const qd_gaussian *gaussians
                                float *costs)
 {
     const qd_gaussian g = gaussians[k];
-    if (span->lattice->channels == 1) {
+    if (span->grey) {
         EACH_SITE (i) {
             const float first = g.diagonal[0] * (span->colours[0][i] - g.mean[0]);
             costs[i] = g.constant + first * first;
@@ -156,10 +159,10 @@ QD_INLINE void span_to_weights(float values[][QD_SPAN], int classes, float tempe
     const float rate = 1.442695F / temperature;
     float least[QD_SPAN];
     EACH_SITE (i) {
-        least[i] = values[0][i];
+        least[i] = FLT_MAX;
         totals[i] = 0;
     }
-    for (int k = 1; k < classes; k++)
+    for (int k = 0; k < classes; k++)
         EACH_SITE (i)
             least[i] = qd_least(values[k][i], least[i]);
     for (int k = 0; k < classes; k++) {

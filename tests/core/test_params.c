@@ -84,7 +84,7 @@ TEST(the_fast_exponential_is_accurate)
 {
     for (int i = 0; i <= 6000; i++) {
         const float x = (float)i / -100;
-        assert_near(qd_exp2_negative(x) / exp2(x), 1, 4e-6);
+        assert_near(qd_exp2_negative(x) / exp2((double)x), 1, 4e-6);
     }
     assert_near(qd_exp2_negative(-INFINITY), 0, 1e-18);
 }

@@ -69,9 +69,10 @@ static void check_cheapest(const scene *self, const qd_image *labels, int x, int
                            const double *costs, double near_tie)
 {
     const int label = label_at(labels, x, y);
+    assert_true(label < self->model.count || label == QD_NO_LABEL);
     const bool masked = self->truth->labels[y * labels->width + x] == QD_NO_LABEL;
     assert_int_equal(label == QD_NO_LABEL, masked);
-    for (int k = 0; !masked && k < self->model.count; k++)
+    for (int k = 0; label < self->model.count && k < self->model.count; k++)
         if (costs[k] < costs[label] - near_tie)
             fail_msg("in %dx%d, (%d, %d) took class %d at %g, and class %d costs %g", labels->width,
                      labels->height, x, y, label, costs[label], k, costs[k]);

@@ -147,11 +147,12 @@ static void finish_class(qd_class *gaussian, const qd_class *sums, double n, int
                          bool covariances)
 {
     for (int i = 0; i < channels; i++)
-        class->mean[i] = sums->mean[i] / n;
+        gaussian->mean[i] = sums->mean[i] / n;
     for (int i = 0; covariances && i < channels; i++)
         for (int j = 0; j <= i; j++)
-            class->covariance[i][j] = gaussian->covariance[j][i] =
-                sums->covariance[i][j] / n - class->mean[i] * gaussian->mean[j] + (i == j) / 12.0;
+            gaussian->covariance[i][j] = gaussian->covariance[j][i] =
+                sums->covariance[i][j] / n - gaussian->mean[i] * gaussian->mean[j] +
+                (i == j) / 12.0;
 }
 
 void oracle_estimate(oracle *self, bool covariances)
@@ -198,10 +199,10 @@ static int draw(oracle *self, const double *energies, double temperature)
     }
     self->random = self->random * 6364136223846793005U + 1442695040888963407U;
     const double mark = total * (double)(self->random >> 11) * 0x1p-53;
-    int k = 0;
-    while (k < self->model.count - 1 && passed[k] <= mark)
-        k++;
-    return k;
+    for (int k = 0; k < self->model.count; k++)
+        if (passed[k] > mark)
+            return k;
+    return self->model.count - 1;
 }
 
 void oracle_sweep(oracle *self, double temperature)

@@ -87,14 +87,14 @@ qd_image noisy_levels(const qd_image *labels, double sigma, qd_random *random)
 qd_model random_model(int channels, int classes, qd_random *random)
 {
     qd_model model = {.channels = channels, .count = classes};
-    for (qd_class *gaussian = model.classes; class < model.classes + classes; class ++) {
+    for (qd_class *gaussian = model.classes; gaussian < model.classes + classes; gaussian++) {
         double axis[3];
         for (int i = 0; i < channels; i++) {
-            class->mean[i] = 255 * qd_random_unit(random);
+            gaussian->mean[i] = 255 * qd_random_unit(random);
             axis[i] = 120 * qd_random_unit(random) - 60;
             for (int j = 0; j <= i; j++)
-                class->covariance[i][j] = gaussian->covariance[j][i] = axis[i] * axis[j];
-            class->covariance[i][i] += 900 + 2000 * qd_random_unit(random);
+                gaussian->covariance[i][j] = gaussian->covariance[j][i] = axis[i] * axis[j];
+            gaussian->covariance[i][i] += 900 + 2000 * qd_random_unit(random);
         }
     }
     return model;
