@@ -6,9 +6,16 @@
 #include "core/image.h"
 #include "core/numeric.h"
 #include "core/params.h"
+#include "core/random.h"
+#include "gl/gl.h" /* for the viewer, which hosts an OpenGL context */
 #include "io/codecs.h"
 #include "io/file.h"
 
 extern const qd_param_table qd_segment_table;
+
+/* Room for the parameters of any method. */
+typedef union qd_any_params {
+    qd_segment_params segment;
+} qd_any_params;
 
 #endif

@@ -11,7 +11,7 @@ target_compile_definitions(support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                           QUADRILLE_COMMAND="$<TARGET_FILE:quadrille_command>")
 
 # Builds FOLDER/test_NAME.c and runs it once for each device named after it: with no display, and
-# with Mesa held to OpenGL 3.3.
+# with Mesa held to OpenGL 3.3. A `launcher` that is set runs the program.
 function(quadrille_test folder name)
   set(program test_${folder}_${name})
   add_executable(${program} ${folder}/test_${name}.c)
@@ -21,7 +21,7 @@ function(quadrille_test folder name)
     add_test(NAME ${folder}.${name}.${device}
              COMMAND env -u DISPLAY -u WAYLAND_DISPLAY QUADRILLE_TEST_DEVICE=${device}
                      MESA_GL_VERSION_OVERRIDE=3.3 MESA_GLSL_VERSION_OVERRIDE=330
-                     $<TARGET_FILE:${program}>)
+                     ${launcher} $<TARGET_FILE:${program}>)
     set_tests_properties(${folder}.${name}.${device} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
   endforeach()
 endfunction()
@@ -36,6 +36,21 @@ quadrille_test(segment results cpu gl)
 quadrille_test(segment job cpu gl)
 quadrille_test(cli command cpu)
 quadrille_test(regression segment cpu gl)
+
+if(QUADRILLE_VIEWER)
+  quadrille_test(viewer app gl)
+  target_link_libraries(test_viewer_app PRIVATE quadrille_viewer)
+  quadrille_test(viewer replay gl)
+  quadrille_test(regression viewer gl)
+
+  find_program(XVFB_RUN xvfb-run)
+  find_program(XDOTOOL xdotool)
+  if(XVFB_RUN AND XDOTOOL)
+    set(launcher ${XVFB_RUN} --auto-servernum "--server-args=-screen 0 1400x900x24 -noreset")
+  endif()
+  quadrille_test(viewer window gl) # skips itself without a display
+  unset(launcher)
+endif()
 
 if(QUADRILLE_BENCH)
   enable_language(CXX)

@@ -46,12 +46,10 @@ struct request {
     /* What was given for each option and parameter, or NULL. A switch gives its own name. */
     const char *common[COMMON_OPTIONS], *options[MAX_OPTIONS], *values[MAX_PARAMS];
     qd_context_params device;
-    union {
-        qd_segment_params segment;
-    } params;
+    qd_any_params params;
 };
 
-extern const command segment_command;
+extern const command segment_command, view_command;
 
 /* Reads the arguments after the command's name, which it reorders. False after a usage error. */
 bool parse_request(const command *chosen, int count, char **arguments, request *self);

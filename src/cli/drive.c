@@ -24,17 +24,16 @@ static int watch(void *user, qd_job *job)
     return 0;
 }
 
-static void describe_job(const qd_report *job, json_t *stages, json_t *report)
+void describe_job(const qd_report *job, json_t *report)
 {
     static const char *const stops[] = {[QD_STOP_NONE] = "running",
                                         [QD_STOP_CONVERGED] = "converged",
                                         [QD_STOP_COMPLETED] = "completed",
                                         [QD_STOP_LIMIT] = "limit"};
-    json_object_update_new(report,
-                           json_pack("{ss ss sf si ss so}", "device",
-                                     job->device == QD_DEVICE_CPU ? "cpu" : "gl", "renderer",
-                                     job->renderer, "seconds", job->seconds, "iterations",
-                                     job->iterations, "stop", stops[job->stop], "stages", stages));
+    json_object_update_new(
+        report, json_pack("{ss ss sf si ss}", "device", job->device == QD_DEVICE_CPU ? "cpu" : "gl",
+                          "renderer", job->renderer, "seconds", job->seconds, "iterations",
+                          job->iterations, "stop", stops[job->stop]));
 }
 
 qd_status drive_job(qd_context *context, const request *asked, qd_job *job, const char *trace_path,
@@ -52,13 +51,27 @@ qd_status drive_job(qd_context *context, const request *asked, qd_job *job, cons
     self.stages = json_object();
     qd_status status = qd_job_run(job, watch, &self);
     progress_end(&self.bar);
-    describe_job(qd_job_report(job), self.stages, report);
+    describe_job(qd_job_report(job), report);
+    json_object_set_new(report, "stages", self.stages);
     if (self.trace && fclose(self.trace) != 0)
         status = qd_out_of_memory(context);
     if (self.trace && status == QD_OK)
         status = qd_write_file(context, trace_path, qd_write_bytes, &trace);
     free(trace.data);
     return status;
+}
+
+int finish_command(const request *asked, const qd_context *context, qd_status status,
+                   json_t *report)
+{
+    if (status != QD_OK) {
+        say("%s", qd_context_error(context));
+    } else if (asked->common[COMMON_JSON]) {
+        json_dumpf(report, stdout, JSON_REAL_PRECISION(12));
+        putchar('\n');
+    }
+    json_decref(report);
+    return status == QD_OK ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 int run_with_context(const request *asked,
@@ -69,13 +82,7 @@ int run_with_context(const request *asked,
     qd_status status = qd_context_create(&asked->device, &context);
     if (status == QD_OK)
         status = work(context, asked, report);
-    if (status != QD_OK) {
-        say("%s", qd_context_error(context));
-    } else if (asked->common[COMMON_JSON]) {
-        json_dumpf(report, stdout, JSON_REAL_PRECISION(12));
-        putchar('\n');
-    }
-    json_decref(report);
+    const int exit_status = finish_command(asked, context, status, report);
     qd_context_destroy(context);
-    return status == QD_OK ? EXIT_SUCCESS : EXIT_FAILURE;
+    return exit_status;
 }

@@ -19,9 +19,9 @@ static void print_options(const option *options, int count)
 static void format_default(const qd_param_table *table, const qd_param *param, qd_preset preset,
                            char text[QD_PARAM_TEXT])
 {
-    request scratch;
-    qd_params_defaults(table, &scratch.params, table->size, preset);
-    qd_param_format(param, &scratch.params, text);
+    qd_any_params scratch;
+    qd_params_defaults(table, &scratch, table->size, preset);
+    qd_param_format(param, &scratch, text);
 }
 
 static void print_param(const qd_param_table *table, const qd_param *param)

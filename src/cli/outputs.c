@@ -9,7 +9,7 @@
 
 #include "cli/messages.h"
 
-static bool is_standard_output(const char *path)
+bool is_standard_output(const char *path)
 {
     return strcmp(path, "-") == 0;
 }

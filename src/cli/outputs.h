@@ -7,6 +7,8 @@
 /* Finds what is wrong with the outputs before any work is done. Returns an exit status. */
 int check_outputs(const request *asked);
 
+bool is_standard_output(const char *path);
+
 /* As qd_image_save(), but "-" is PNG on standard output. */
 qd_status save_picture(qd_context *context, const char *path, const qd_image *picture);
 

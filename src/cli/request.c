@@ -174,8 +174,5 @@ bool parse_request(const command *chosen, int count, char **arguments, request *
 bool request_has(const request *self, const char *name)
 {
     const qd_param_table *table = self->command->table;
-    for (int i = 0; i < table->count; i++)
-        if (strcmp(table->params[i].name, name) == 0)
-            return self->values[i] != NULL;
-    return false;
+    return self->values[qd_param_find(table, name) - table->params] != NULL;
 }

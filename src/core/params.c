@@ -59,6 +59,14 @@ static bool allows(const qd_param *param, double value)
            (param->type == QD_PARAM_REAL || value == floor(value));
 }
 
+const qd_param *qd_param_find(const qd_param_table *table, const char *name)
+{
+    for (int i = 0; i < table->count; i++)
+        if (strcmp(table->params[i].name, name) == 0)
+            return &table->params[i];
+    return NULL;
+}
+
 void qd_params_defaults(const qd_param_table *table, void *params, size_t size, qd_preset preset)
 {
     if (!params || size < sizeof size)

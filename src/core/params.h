@@ -36,6 +36,9 @@ typedef struct qd_param_table {
 
 enum { QD_PARAM_TEXT = 96 }; /* room for any value, or any description of a range */
 
+/* NULL if there is none of that name. */
+const qd_param *qd_param_find(const qd_param_table *table, const char *name);
+
 /* Fills in as much of the struct as the caller's `size` covers. */
 void qd_params_defaults(const qd_param_table *table, void *params, size_t size, qd_preset preset);
 

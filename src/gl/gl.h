@@ -116,6 +116,10 @@ typedef struct qd_pass {
 /* Draws one screen-aligned quad over the whole target. */
 void qd_gl_run(qd_gl *gl, const qd_pass *pass);
 
+/* For drawing outside passes: the name of the shader's program, which the engine keeps. A vertex
+ * shader of the same name replaces the quad's. */
+qd_status qd_gl_link(qd_gl *gl, const char *shader, unsigned *program);
+
 /* Sums a layered RGBA32F texture, cut into `bands` bands of rows, into sums[layer][band][4].
  * Passes add small tiles in float, and the last few values are added in double. */
 void qd_gl_sum(qd_gl *gl, qd_texture *texture, int bands, double *sums);

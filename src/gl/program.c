@@ -1,4 +1,5 @@
 /* The program cache: each shader is compiled on first use, once for each set of defines. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -70,7 +71,11 @@ static void list_variables(qd_gl *gl, qd_program *program)
 static void build(qd_gl *gl, qd_program *program)
 {
     program->name = glCreateProgram();
-    attach_shader(gl, program->name, GL_VERTEX_SHADER, "common/quad.vert", "");
+    char vertex[128];
+    snprintf(vertex, sizeof vertex, "%.*s.vert", (int)strcspn(program->shader, "."),
+             program->shader);
+    attach_shader(gl, program->name, GL_VERTEX_SHADER,
+                  find_source(vertex) ? vertex : "common/quad.vert", "");
     attach_shader(gl, program->name, GL_FRAGMENT_SHADER, program->shader, program->defines);
     if (gl->status != QD_OK)
         return;
@@ -123,6 +128,16 @@ qd_program *qd_gl_program(qd_gl *gl, const char *shader, const char *defines)
     program->next = gl->programs;
     gl->programs = program;
     return program;
+}
+
+qd_status qd_gl_link(qd_gl *gl, const char *shader, unsigned *program)
+{
+    qd_gl_enter(gl);
+    const qd_program *linked = gl->status == QD_OK ? qd_gl_program(gl, shader, "") : NULL;
+    *program = linked ? linked->name : 0;
+    const qd_status status = qd_gl_status(gl);
+    qd_gl_leave(gl);
+    return status;
 }
 
 void qd_gl_delete_programs(qd_gl *gl)

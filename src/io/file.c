@@ -1,6 +1,7 @@
 #include "io/file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdbool.h>
@@ -70,14 +71,19 @@ typedef struct destination {
     struct stat old;
 } destination;
 
+static void find_folder(const char *path, char folder[PATH_MAX])
+{
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    snprintf(folder, PATH_MAX, "%s", dirname(copy));
+}
+
 /* Returns an errno value. */
 static int locate(const char *path, destination *to)
 {
     if (!realpath(path, to->path) && snprintf(to->path, PATH_MAX, "%s", path) >= PATH_MAX)
         return ENAMETOOLONG;
-    char copy[PATH_MAX];
-    snprintf(copy, sizeof copy, "%s", to->path);
-    snprintf(to->folder, sizeof to->folder, "%s", dirname(copy));
+    find_folder(to->path, to->folder);
     to->exists = stat(to->path, &to->old) == 0;
     if (!to->exists && (errno != ENOENT || !*path))
         return errno;
@@ -139,6 +145,40 @@ qd_status qd_write_file(qd_context *context, const char *path, qd_write_fn write
     if (status == QD_OK && rename(beside, to.path) != 0)
         status = fail_to(context, "write", path, errno);
     if (status != QD_OK && file)
+        unlink(beside);
+    return status;
+}
+
+/* Returns an errno value. Network file systems lack the flag, and FAT lacks links. */
+static int rename_unless_taken(const char *from, const char *to)
+{
+    if (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0)
+        return 0;
+    if (errno != EINVAL || link(from, to) != 0)
+        return errno;
+    unlink(from);
+    return 0;
+}
+
+qd_status qd_write_new_file(qd_context *context, const char *stem, const char *extension,
+                            qd_write_fn write, const void *content, char *path)
+{
+    char name[PATH_MAX];
+    char beside[PATH_MAX + 64];
+    destination to = {.exists = false};
+    snprintf(name, sizeof name, "%s%s", stem, extension);
+    find_folder(name, to.folder);
+    FILE *file = create_beside(&to, beside, sizeof beside);
+    qd_status status = write_and_close(context, name, file, write, content);
+    int error = 0;
+    for (int number = 2; status == QD_OK && (error = rename_unless_taken(beside, name)) == EEXIST;
+         number++)
+        snprintf(name, sizeof name, "%s-%d%s", stem, number, extension);
+    if (error)
+        status = fail_to(context, "write", name, error);
+    if (status == QD_OK)
+        memcpy(path, name, sizeof name);
+    else if (file)
         unlink(beside);
     return status;
 }

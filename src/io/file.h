@@ -20,6 +20,11 @@ typedef qd_status (*qd_write_fn)(qd_context *context, FILE *stream, const void *
 qd_status qd_write_file(qd_context *context, const char *path, qd_write_fn write,
                         const void *content);
 
+/* Likewise, but never over an existing file: to STEM.EXT, or else STEM-2.EXT, and so on. `path`
+ * has room for PATH_MAX bytes, and receives the name on success. */
+qd_status qd_write_new_file(qd_context *context, const char *stem, const char *extension,
+                            qd_write_fn write, const void *content, char *path);
+
 /* A qd_write_fn for a qd_bytes. */
 qd_status qd_write_bytes(qd_context *context, FILE *stream, const void *bytes);
 

@@ -5,10 +5,7 @@
 
 static const qd_param *find(const char *name)
 {
-    const qd_param *param = qd_segment_table.params;
-    while (strcmp(param->name, name) != 0)
-        param++;
-    return param;
+    return qd_param_find(&qd_segment_table, name);
 }
 
 TEST(every_default_is_allowed_and_parses_back)

@@ -8,8 +8,6 @@
 #include "support/program.h"
 #include "support/scenes.h"
 
-#define STORED(name) SOURCE_DIR "/tests/regression/" name
-
 /* Devices round differently, which flips near-ties, and the samplers carry those on. */
 static const double LABEL_TOLERANCE = 0.005; /* of the pixels */
 static const double ENERGY_TOLERANCE = 1e-4; /* of the energy */

@@ -19,16 +19,20 @@ const char *test_device(void)
     return device ? device : "cpu";
 }
 
+void skip_program(const char *reason)
+{
+    print_error("%s\n", reason);
+    exit(getenv("CI") ? EXIT_FAILURE : EXIT_SKIPPED);
+}
+
 qd_context *open_context(qd_device device)
 {
     qd_context_params params;
     qd_context_defaults(&params, sizeof params);
     params.device = device;
     qd_context *made;
-    if (qd_context_create(&params, &made) != QD_OK) {
-        print_error("%s\n", qd_context_error(made));
-        exit(getenv("CI") ? EXIT_FAILURE : EXIT_SKIPPED);
-    }
+    if (qd_context_create(&params, &made) != QD_OK)
+        skip_program(qd_context_error(made));
     return made;
 }
 

@@ -23,6 +23,9 @@ int end_tests(void **state);
 
 #define RUN_TESTS(tests) cmocka_run_group_tests(tests, start_tests, end_tests)
 
+/* In CI, where nothing may be missing, this fails instead. */
+void skip_program(const char *reason);
+
 const char *test_device(void);
 qd_context *open_context(qd_device device);
 

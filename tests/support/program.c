@@ -16,16 +16,22 @@ static void read_into(const char *path, char *text, size_t size)
     free(whole);
 }
 
-outcome run_program(const char *const *arguments)
+pid_t start_program(const char *const *arguments, const char *out, const char *err)
 {
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_addopen(&files, 1, "stdout", O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    posix_spawn_file_actions_addopen(&files, 2, "stderr", O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    posix_spawn_file_actions_addopen(&files, 1, out, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    posix_spawn_file_actions_addopen(&files, 2, err, O_WRONLY | O_CREAT | O_TRUNC, 0600);
     pid_t child;
     assert_int_equal(
         posix_spawnp(&child, arguments[0], &files, NULL, (char *const *)arguments, environ), 0);
     posix_spawn_file_actions_destroy(&files);
+    return child;
+}
+
+outcome run_program(const char *const *arguments)
+{
+    const pid_t child = start_program(arguments, "stdout", "stderr");
     int status;
     assert_int_equal(waitpid(child, &status, 0), child);
     outcome result = {.status = WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status)};
@@ -54,4 +60,13 @@ void assert_refusal(outcome result, int status, const char *part)
     assert_int_equal(result.status, status);
     assert_string_equal(result.out, "");
     assert_string_equal(result.err + strcspn(result.err, "\n"), "\n");
+}
+
+void assert_command_writes_the_same(const char *line, const char *saved)
+{
+    static const char script[] = "quadrille() { \"$0\" \"$@\"; }; eval \"$1\"";
+    assert_int_equal(rename(saved, "by-viewer.png"), 0);
+    assert_success(
+        run_program((const char *[]){"sh", "-c", script, QUADRILLE_COMMAND, line, NULL}));
+    assert_true(same_files(saved, "by-viewer.png"));
 }

@@ -3,6 +3,7 @@
 #define TESTS_PROGRAM_H
 
 #include <jansson.h>
+#include <sys/types.h>
 
 typedef struct outcome {
     int status;
@@ -12,10 +13,16 @@ typedef struct outcome {
 /* `arguments` starts with the program, and ends with NULL. */
 outcome run_program(const char *const *arguments);
 
+/* Starts it, with its output going to the two files. */
+pid_t start_program(const char *const *arguments, const char *out, const char *err);
+
 #define quadrille(...) run_program((const char *const[]){QUADRILLE_COMMAND, __VA_ARGS__, NULL})
 
 /* The command succeeded and printed one JSON object, which this returns. */
 json_t *report_of(outcome result);
+
+/* Running a line that the viewer showed, after removing `saved`, writes those same bytes again. */
+void assert_command_writes_the_same(const char *line, const char *saved);
 
 void assert_success(outcome result);
 

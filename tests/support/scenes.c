@@ -25,6 +25,18 @@ qd_image convert_image(const qd_image *image, int channels, qd_sample sample)
     return converted;
 }
 
+void save_crop(const char *photo, int width, int height, const char *path)
+{
+    qd_image whole = load_image(photo);
+    qd_image crop = whole;
+    crop.width = width;
+    crop.height = height;
+    crop.data = (char *)qd_image_row(&whole, (whole.height - height) / 2) +
+                (size_t)(whole.width - width) / 2 * qd_pixel_size(&whole);
+    assert_ok(qd_image_save(context, path, &crop));
+    qd_image_free(&whole);
+}
+
 qd_image noise_image(int width, int height, int channels, qd_sample sample, qd_random *random)
 {
     const qd_image image = blank_image(width, height, channels, sample);

@@ -6,10 +6,14 @@
 #include "core/random.h"
 
 #define ASSET(name) SOURCE_DIR "/assets/" name
+#define STORED(name) SOURCE_DIR "/tests/regression/" name
 
 qd_image blank_image(int width, int height, int channels, qd_sample sample);
 qd_image load_image(const char *path);
 qd_image convert_image(const qd_image *image, int channels, qd_sample sample);
+
+/* Writes the middle of a photo, as a small input. */
+void save_crop(const char *photo, int width, int height, const char *path);
 
 /* Every sample uniform over its type's range. */
 qd_image noise_image(int width, int height, int channels, qd_sample sample, qd_random *random);

@@ -1,0 +1,33 @@
+// What every method's picture shader shares: the picture's place in the window, and the photo.
+
+uniform sampler2D photo;
+uniform vec4 picture;    // its left, top, width and height, in the window's pixels
+uniform float windowTop; // in gl_FragCoord's terms
+uniform float unit;      // pixels in a layout unit
+uniform float divider;   // left of this, the photo shows in place of the result
+uniform vec2 range;      // the values that are shown as black and as white
+
+// Where a point near this fragment is in the picture, from 0 to 1.
+vec2 placeAt(vec2 offset)
+{
+    return (vec2(gl_FragCoord.x, windowTop - gl_FragCoord.y) + offset - picture.xy) / picture.zw;
+}
+
+vec3 stretch(vec3 colour)
+{
+    return clamp((colour - range.x) / (range.y - range.x), 0.0, 1.0);
+}
+
+vec4 photoHere()
+{
+    vec4 stored = texture(photo, placeAt(vec2(0.0)));
+    return vec4(stretch(stored.rgb), stored.a);
+}
+
+// The result or the photo, by the side of the divider, over a chequerboard where transparent.
+vec4 compose(vec4 original, vec3 result)
+{
+    ivec2 square = ivec2(gl_FragCoord.xy / (8.0 * unit));
+    vec3 ground = vec3(((square.x + square.y) & 1) == 0 ? 0.22 : 0.3);
+    return vec4(mix(ground, gl_FragCoord.x < divider ? original.rgb : result, original.a), 1.0);
+}

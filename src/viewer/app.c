@@ -1,0 +1,127 @@
+#include "viewer/app.h"
+
+#include "viewer/overlay.h"
+#include "viewer/saver.h"
+
+qd_status app_open(app *self, const viewer_options *options)
+{
+    *self = (app){0};
+    qd_context_params adopting = options->device;
+    adopting.device = QD_DEVICE_CURRENT_GL;
+    QD_TRY(qd_context_create(&adopting, &self->context));
+    QD_TRY(canvas_create(self->context, &self->pad));
+    return state_start(&self->state, self->context, options);
+}
+
+qd_status app_close(app *self, qd_status status, qd_context *errors)
+{
+    const viewer_state *state = &self->state;
+    if (status != QD_OK)
+        qd_set_error(errors, "%s", qd_context_error(self->context));
+    else if (state->file_count > 0 && !state->source.path)
+        status = qd_fail(errors, QD_ERROR_FILE, "no file could be opened");
+    else if (self->save_failed)
+        status = qd_fail(errors, QD_ERROR_FILE, "a result was not saved");
+    if (self->running.job && state->options->on_close)
+        state->options->on_close(state->options->user, state->settings.mode->name,
+                                 qd_job_report(self->running.job));
+    run_end(&self->running);
+    state_free(&self->state);
+    if (self->context && self->context->gl)
+        stage_free(&self->picture);
+    canvas_destroy(self->pad);
+    qd_context_destroy(self->context);
+    return status;
+}
+
+/* A run that fails leaves its message, and the viewer goes on. */
+static void check_run(app *self, qd_status status)
+{
+    if (status == QD_OK)
+        return;
+    qd_name_file(self->context, source_name(&self->state.source), status);
+    state_tell(&self->state, true, "The run stopped", qd_context_error(self->context));
+    run_end(&self->running);
+}
+
+static void collect_saves(app *self)
+{
+    viewer_state *state = &self->state;
+    state->wants_frame |= app_is_saving(self);
+    saved outcome;
+    while (saver_poll(state->saver, &outcome)) {
+        if (outcome.status != QD_OK) {
+            self->save_failed = true;
+            state_tell(state, true, "Cannot save", outcome.text);
+            continue;
+        }
+        char headline[sizeof state->message.headline];
+        snprintf(headline, sizeof headline,
+                 "Saved %s. This command writes the same:", outcome.path);
+        state_tell(state, false, headline, outcome.text);
+        if (state->options->on_saved)
+            state->options->on_saved(state->options->user, outcome.path, outcome.text);
+    }
+}
+
+bool app_is_iterating(const app *self)
+{
+    const viewer_state *state = &self->state;
+    if (state->wants_quit)
+        return false;
+    return state->wants_restart ||
+           (run_is_going(&self->running) && (!state->paused || state->wanted_steps > 0));
+}
+
+bool app_is_saving(const app *self)
+{
+    return saver_is_busy(self->state.saver);
+}
+
+void app_update(app *self, double seconds)
+{
+    viewer_state *state = &self->state;
+    collect_saves(self);
+    if (!app_is_iterating(self)) {
+        state->wanted_steps = 0;
+        return;
+    }
+    state->wants_frame = true;
+    if (state->wants_restart) {
+        /* A frame goes out before the first iteration, which may have shaders to compile. */
+        state->wants_restart = false;
+        check_run(self, run_start(&self->running, self->context, source_preview(&state->source),
+                                  &state->settings));
+    } else {
+        check_run(self, run_advance(&self->running, state->paused ? 0 : seconds));
+        state->wanted_steps = qd_max(state->wanted_steps - 1, 0);
+    }
+}
+
+qd_status app_draw(app *self)
+{
+    viewer_state *state = &self->state;
+    check_run(self, run_present(&self->running, state->view));
+    QD_TRY(stage_draw(&self->picture, state, &self->running));
+    canvas_begin(self->pad, &state->camera);
+    draw_panel(self->pad, state, &self->running);
+    draw_cards(self->pad, state);
+    canvas_end(self->pad);
+    state->wants_frame = false;
+    return QD_OK;
+}
+
+void app_title(const app *self, char *title, size_t size)
+{
+    const viewer_state *state = &self->state;
+    const char *status = "done";
+    if (app_is_saving(self))
+        status = "saving";
+    else if (state->wants_restart || run_is_going(&self->running))
+        status = state->paused ? "paused" : "running";
+    else if (!self->running.job)
+        status = "failed";
+    snprintf(title, size, "Quadrille - %s - %s%s - %s", source_name(&state->source),
+             state->settings.mode->title,
+             state->settings.preset == QD_PRESET_PAPER ? " (paper)" : "", status);
+}

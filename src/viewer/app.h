@@ -1,0 +1,35 @@
+/* The viewer without its window: what both hosts drive. The host's OpenGL context is current. */
+#ifndef QD_VIEWER_APP_H
+#define QD_VIEWER_APP_H
+
+#include "viewer/canvas.h"
+#include "viewer/stage.h"
+
+typedef struct app {
+    qd_context *context; /* adopts the host's */
+    viewer_state state;
+    run running;
+    stage picture;
+    canvas *pad;
+    bool save_failed;
+} app;
+
+/* Needs closing even after a failure. */
+qd_status app_open(app *self, const viewer_options *options);
+
+/* Passes `status` on, with its sentence in `errors`. A success becomes a failure if none of the
+ * user's files could be opened, or one of the saves failed. */
+qd_status app_close(app *self, qd_status status, qd_context *errors);
+
+/* Catches up with the state, and iterates for up to `seconds`. */
+void app_update(app *self, double seconds);
+
+bool app_is_iterating(const app *self);
+bool app_is_saving(const app *self);
+
+/* Into the bound framebuffer. */
+qd_status app_draw(app *self);
+
+void app_title(const app *self, char *title, size_t size);
+
+#endif

@@ -1,0 +1,148 @@
+#include "viewer/input.h"
+
+#include <math.h>
+
+#include "viewer/saver.h"
+#include "viewer/state.h"
+
+static const double ZOOM_PER_NOTCH = 1.25;
+enum { DIVIDER_REACH = 12 }; /* in layout units */
+
+static bool turn_knob(viewer_state *state, int key)
+{
+    const knob *knobs = state->settings.mode->method->knobs;
+    for (int i = 0; i < MAX_KNOBS && knobs[i].param; i++) {
+        if (key == knobs[i].less || key == knobs[i].more) {
+            state->wants_restart |=
+                settings_turn(&state->settings, &knobs[i], key == knobs[i].more ? 1 : -1);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The keys that it makes sense to hold down. */
+static bool press_repeating(viewer_state *state, int key)
+{
+    if (key == '.') {
+        state->paused = true;
+        state->wanted_steps++;
+    } else if (key == KEY_LEFT || key == KEY_RIGHT) {
+        state_next_file(state, key == KEY_RIGHT ? 1 : -1);
+    } else {
+        return turn_knob(state, key);
+    }
+    return true;
+}
+
+static void choose_mode(viewer_state *state, const mode *chosen)
+{
+    if (chosen->method != state->settings.mode->method)
+        state->view = 0;
+    settings_choose_mode(&state->settings, chosen);
+    state->wants_restart = true;
+}
+
+static void next_view(viewer_state *state)
+{
+    const int next = state->view + 1;
+    state->view = next < MAX_VIEWS && state->settings.mode->method->views[next] ? next : 0;
+}
+
+static void save(viewer_state *state)
+{
+    if (saver_add(state->saver, state->context, &state->source, &state->settings) != QD_OK)
+        state_tell(state, true, "Cannot save", qd_context_error(state->context));
+}
+
+/* Saves are finished first, unless the user insists. */
+static void quit(viewer_state *state)
+{
+    if (state->wants_quit)
+        saver_cancel(state->saver);
+    state->wants_quit = true;
+}
+
+static void press_once(viewer_state *state, int key)
+{
+    switch (key) {
+    case ' ':
+        state->paused = !state->paused;
+        break;
+    case 'r':
+        settings_next_seed(&state->settings);
+        state->wants_restart = true;
+        break;
+    case 'p':
+        settings_toggle_preset(&state->settings);
+        state->wants_restart = true;
+        break;
+    case 'v':
+        next_view(state);
+        break;
+    case KEY_TAB:
+        state->split = !state->split;
+        break;
+    case '0':
+        camera_fit(&state->camera);
+        break;
+    case 's':
+        save(state);
+        break;
+    case 'h':
+    case '?':
+        state->help = !state->help;
+        break;
+    case 'q':
+    case KEY_ESCAPE:
+        quit(state);
+        break;
+    default:
+        if (key >= '1' && key < '1' + mode_count)
+            choose_mode(state, &modes[key - '1']);
+    }
+}
+
+void input_key(viewer_state *state, int key, bool repeated)
+{
+    if (key >= 'A' && key <= 'Z')
+        key += 'a' - 'A';
+    if (!repeated && key != 'q' && key != KEY_ESCAPE)
+        state_tell(state, false, "", "");
+    if (!press_repeating(state, key) && !repeated)
+        press_once(state, key);
+    state->wants_frame = true;
+}
+
+void input_move(viewer_state *state, double x, double y)
+{
+    if (state->dragging == DRAG_PICTURE)
+        camera_pan(&state->camera, &state->source.image, x - state->pointer[0],
+                   y - state->pointer[1]);
+    else if (state->dragging == DRAG_DIVIDER)
+        state->divider = qd_clamp(x / camera_stage(&state->camera).width, 0.01, 0.99);
+    state->wants_frame |= state->dragging != DRAG_NONE;
+    state->pointer[0] = x;
+    state->pointer[1] = y;
+}
+
+void input_button(viewer_state *state, bool pressed)
+{
+    const double x = state->pointer[0];
+    const double stage_width = camera_stage(&state->camera).width;
+    const bool on_divider = state->split && fabs(x - state->divider * stage_width) <=
+                                                DIVIDER_REACH * state->camera.unit;
+    if (!pressed || x >= stage_width)
+        state->dragging = DRAG_NONE;
+    else
+        state->dragging = on_divider ? DRAG_DIVIDER : DRAG_PICTURE;
+}
+
+void input_wheel(viewer_state *state, double notches)
+{
+    if (state->pointer[0] >= camera_stage(&state->camera).width)
+        return;
+    camera_zoom(&state->camera, &state->source.image, state->pointer[0], state->pointer[1],
+                pow(ZOOM_PER_NOTCH, notches));
+    state->wants_frame = true;
+}

@@ -1,0 +1,19 @@
+/* What keys and the pointer do. Positions are in the window's pixels. */
+#ifndef QD_VIEWER_INPUT_H
+#define QD_VIEWER_INPUT_H
+
+#include <stdbool.h>
+
+struct viewer_state;
+
+/* Any other key is its character. */
+enum { KEY_TAB = '\t', KEY_ESCAPE = 27, KEY_UP = 0x110000, KEY_DOWN, KEY_LEFT, KEY_RIGHT };
+
+/* `repeated` is for a key that is being held down. */
+void input_key(struct viewer_state *state, int key, bool repeated);
+
+void input_move(struct viewer_state *state, double x, double y);
+void input_button(struct viewer_state *state, bool pressed);
+void input_wheel(struct viewer_state *state, double notches);
+
+#endif

@@ -1,0 +1,49 @@
+/* The viewer's modes. A method brings one file that fills in a `method`, and rows in modes.c. */
+#ifndef QD_VIEWER_MODE_H
+#define QD_VIEWER_MODE_H
+
+#include "frontend.h"
+
+/* A parameter that a pair of keys steps through. */
+typedef struct knob {
+    const char *param, *label, *hint;
+    int less, more;      /* the keys */
+    const double *stops; /* rising; NULL steps by 1 */
+    int stop_count;
+} knob;
+
+/* A job's current result, ready to draw. */
+typedef struct result {
+    unsigned texture; /* the job's own */
+    int colour_count;
+    float colours[QD_MAX_CLASSES][3]; /* 0-1, also shown as the legend */
+    bool stretched;                   /* whether the colours follow the photo's display range */
+} result;
+
+enum { MAX_KNOBS = 3, MAX_VIEWS = 6 };
+
+typedef struct method {
+    const char *command;
+    const qd_param_table *table;
+    const char *shader; /* draws a result; it includes viewer/frame.glsl */
+    const char *views[MAX_VIEWS];
+    knob knobs[MAX_KNOBS];
+    qd_status (*create)(qd_context *context, const qd_image *image, const qd_any_params *params,
+                        qd_job **job);
+    qd_status (*present)(qd_job *job, int view, result *shown);
+} method;
+
+typedef struct mode {
+    const char *name; /* in the names of saved files */
+    const char *title;
+    const method *method;
+    const char *fixed[2][2]; /* the parameters that make it this mode, with their values */
+} mode;
+
+/* Key 1 chooses the first. */
+extern const mode modes[];
+extern const int mode_count;
+
+extern const method segment_method;
+
+#endif

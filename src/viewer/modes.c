@@ -1,0 +1,11 @@
+#include "viewer/mode.h"
+
+const mode modes[] = {
+    {"kmeans", "K-means", &segment_method, {{"estimate", "kmeans"}, {"optimize", "none"}}},
+    {"ice", "ICE", &segment_method, {{"estimate", "ice"}, {"optimize", "none"}}},
+    {"icm", "ICM", &segment_method, {{"estimate", "ice"}, {"optimize", "icm"}}},
+    {"sa", "Simulated annealing", &segment_method, {{"estimate", "ice"}, {"optimize", "sa"}}},
+    {"meanfield", "Mean field", &segment_method, {{"estimate", "ice"}, {"optimize", "meanfield"}}},
+};
+
+const int mode_count = QD_COUNT(modes);

@@ -1,0 +1,184 @@
+#include <math.h>
+
+#include "viewer/overlay.h"
+#include "viewer/stage.h"
+
+enum { PADDING = 18, ROW = 24, KEY_COLUMN = 46, INNER = PANEL_WIDTH - 2 * PADDING };
+
+/* Lays things out from the top down. */
+typedef struct column {
+    canvas *pad;
+    double left, y;
+} column;
+
+void draw_key(canvas *pad, double x, double y, const char *name, bool lit)
+{
+    const double width = fmax(18, canvas_text_width(pad, TEXT_SMALL, name) + 10);
+    canvas_box(pad, (box){x, y - 9, width, 18}, 4, lit ? COLOUR_ACCENT : COLOUR_RAISED);
+    canvas_text(pad, x + width / 2, y,
+                (style){TEXT_SMALL, lit ? COLOUR_WELL : COLOUR_TEXT, ALIGN_CENTRE}, name);
+}
+
+static void add_line(column *at, double size, rgba colour, const char *text)
+{
+    canvas_text(at->pad, at->left, at->y + 0.75 * size, (style){size, colour, ALIGN_LEFT, INNER},
+                text);
+    at->y += 1.5 * size;
+}
+
+static void add_rule(column *at)
+{
+    canvas_box(at->pad, (box){at->left, at->y + 8, INNER, 1}, 0, COLOUR_RAISED);
+    at->y += 17;
+}
+
+/* `key` may be NULL. */
+static void add_row(column *at, const char *key, const char *label, const char *value)
+{
+    const double height = key ? ROW : ROW - 4;
+    const double y = at->y + height / 2;
+    const double indent = key ? KEY_COLUMN : 0;
+    const double room = INNER - indent - canvas_text_width(at->pad, TEXT_BODY, label) - 8;
+    if (key)
+        draw_key(at->pad, at->left, y, key, false);
+    canvas_text(at->pad, at->left + indent, y, (style){TEXT_BODY, COLOUR_FAINT}, label);
+    canvas_text(at->pad, at->left + INNER, y, (style){TEXT_BODY, COLOUR_TEXT, ALIGN_RIGHT, room},
+                value);
+    at->y += height;
+}
+
+static void add_file(column *at, const viewer_state *state)
+{
+    static const char *const depths[] = {"8-bit", "16-bit", "float"};
+    const source *picture = &state->source;
+    const qd_image *image = &picture->image;
+    char text[128];
+    char place[40] = "";
+    add_line(at, TEXT_LARGE, COLOUR_TEXT, source_name(picture));
+    for (int i = 0; state->file_count > 1 && i < state->file_count; i++)
+        if (state->files[i] == picture->path)
+            snprintf(place, sizeof place, " · file %d of %d", i + 1, state->file_count);
+    snprintf(text, sizeof text, "%d × %d · %s %s%s", image->width, image->height,
+             depths[image->sample], image->channels >= 3 ? "colour" : "grey", place);
+    add_line(at, TEXT_SMALL, COLOUR_FAINT, text);
+    if (picture->step > 1) {
+        snprintf(text, sizeof text, "Preview at 1/%d size; S saves in full", picture->step);
+        add_line(at, TEXT_SMALL, COLOUR_ACCENT, text);
+    }
+    if (picture->black != 0 || picture->white != 1) {
+        const double full = image->sample == QD_U16 ? 65535 : 1;
+        snprintf(text, sizeof text, "Display stretched from %.5g to %.5g", picture->black * full,
+                 picture->white * full);
+        add_line(at, TEXT_SMALL, COLOUR_ACCENT, text);
+    }
+}
+
+static void add_modes(column *at, const mode *current)
+{
+    for (int i = 0; i < mode_count; i++, at->y += ROW) {
+        const bool lit = &modes[i] == current;
+        const double y = at->y + ROW / 2.0;
+        if (lit)
+            canvas_box(at->pad, (box){at->left - 4, at->y, INNER + 8, ROW}, 6, COLOUR_RAISED);
+        draw_key(at->pad, at->left, y, (const char[]){(char)('1' + i), '\0'}, lit);
+        canvas_text(at->pad, at->left + KEY_COLUMN, y,
+                    (style){TEXT_BODY, lit ? COLOUR_TEXT : COLOUR_FAINT}, modes[i].title);
+    }
+}
+
+static void add_settings(column *at, const viewer_state *state)
+{
+    const settings *chosen = &state->settings;
+    const method *shown = chosen->mode->method;
+    char value[QD_PARAM_TEXT];
+    for (const knob *one = shown->knobs; one < shown->knobs + MAX_KNOBS && one->param; one++) {
+        settings_format(chosen, one->param, value);
+        add_row(at, one->hint, one->label, value);
+    }
+    add_row(at, "P", "Version", chosen->preset == QD_PRESET_PAPER ? "the paper's" : "best");
+    if (qd_param_find(shown->table, "seed")) {
+        settings_format(chosen, "seed", value);
+        add_row(at, "R", "Seed", value);
+    }
+    add_row(at, "V", "View", shown->views[state->view]);
+}
+
+static void add_legend(column *at, const source *picture, const result *shown)
+{
+    for (int k = 0; k < shown->colour_count; k++) {
+        const double width = (double)INNER / shown->colour_count;
+        float colour[3];
+        shown_colour(picture, shown, k, colour);
+        rgba packed = 255;
+        for (int c = 0; c < 3; c++)
+            packed |= (rgba)lroundf(255 * colour[c]) << (24 - 8 * c);
+        canvas_box(at->pad, (box){at->left + k * width, at->y + 6, width, 12}, 0, packed);
+    }
+    at->y += 20;
+}
+
+static const char *status_of(const viewer_state *state, const qd_report *report)
+{
+    if (report->stop == QD_STOP_NONE)
+        return state->paused ? "Paused" : "Running";
+    if (report->stop == QD_STOP_LIMIT)
+        return "Done, at the limit";
+    return report->stop == QD_STOP_CONVERGED ? "Converged" : "Done";
+}
+
+static void add_progress(column *at, const viewer_state *state, const run *running)
+{
+    const qd_report idle = {.stage = ""};
+    const qd_report *report = running->job ? qd_job_report(running->job) : &idle;
+    const rgba colour = report->stop == QD_STOP_NONE ? COLOUR_ACCENT : COLOUR_GOOD;
+    char text[64];
+    canvas_text(at->pad, at->left + INNER, at->y + 10,
+                (style){TEXT_BODY, COLOUR_FAINT, ALIGN_RIGHT}, report->stage);
+    add_line(at, TEXT_BODY, colour, running->job ? status_of(state, report) : "Stopped");
+    canvas_box(at->pad, (box){at->left, at->y + 3, INNER, 4}, 2, COLOUR_RAISED);
+    canvas_box(at->pad, (box){at->left, at->y + 3, fmax(4, INNER * report->fraction), 4}, 2,
+               colour);
+    at->y += 13;
+    snprintf(text, sizeof text, "%d", report->iterations);
+    add_row(at, NULL, "Iteration", text);
+    snprintf(text, sizeof text, "%.3g", report->temperature);
+    add_row(at, NULL, "Temperature", report->temperature > 0 ? text : "–");
+    snprintf(text, sizeof text, "%.2f ms", 1000 * running->step_seconds);
+    add_row(at, NULL, "Time per iteration", running->point_count ? text : "–");
+    if (running->point_count)
+        snprintf(text, sizeof text, "%.0f", running->points[running->point_count - 1].energy);
+    add_row(at, NULL, "Energy (log plot)", running->point_count ? text : "–");
+}
+
+static void add_footer(column *at, const viewer_state *state)
+{
+    static const char *const hints[][2] = {{"H", "Help"}, {"S", "Save"}, {"Q", "Quit"}};
+    for (int i = 0; i < QD_COUNT(hints); i++) {
+        const double x = at->left + i * INNER / 3.0;
+        draw_key(at->pad, x, at->y + 9, hints[i][0], false);
+        canvas_text(at->pad, x + 26, at->y + 9, (style){TEXT_BODY, COLOUR_FAINT}, hints[i][1]);
+    }
+    at->y += ROW;
+    add_line(at, TEXT_SMALL, COLOUR_FAINT, qd_gl_renderer(state->context->gl));
+}
+
+void draw_panel(canvas *pad, const viewer_state *state, const run *running)
+{
+    enum { FOOTER = 52, TALLEST_PLOT = 260 };
+    const double left = camera_stage(&state->camera).width / state->camera.unit;
+    const double height = state->camera.height / state->camera.unit;
+    canvas_box(pad, (box){left, 0, PANEL_WIDTH + 1, height}, 0, COLOUR_PANEL);
+    column at = {pad, left + PADDING, 12};
+    add_file(&at, state);
+    add_rule(&at);
+    add_modes(&at, state->settings.mode);
+    add_rule(&at);
+    add_settings(&at, state);
+    add_legend(&at, &state->source, &running->shown);
+    add_rule(&at);
+    add_progress(&at, state, running);
+    const double room = height - FOOTER - at.y - 18;
+    draw_plot(pad, (box){at.left, at.y + 6, INNER, fmin(room, TALLEST_PLOT)}, running);
+    at.y = height - FOOTER;
+    add_footer(&at, state);
+}

@@ -1,0 +1,72 @@
+#include <math.h>
+#include <string.h>
+
+#include "viewer/overlay.h"
+
+enum { INSET = 10, LABEL_ROW = 16, LEAST_ITERATIONS = 10 };
+
+/* Early energies dwarf late ones, so heights are the logarithm of the excess over the lowest. */
+typedef struct axes {
+    box place;
+    double last_iteration, lowest, highest;
+} axes;
+
+static axes fit_axes(box place, const run *running)
+{
+    axes fitted = {{place.x + INSET, place.y + INSET + LABEL_ROW, place.width - 2 * INSET,
+                    place.height - 2 * INSET - LABEL_ROW},
+                   LEAST_ITERATIONS,
+                   INFINITY,
+                   -INFINITY};
+    for (const point *one = running->points; one < running->points + running->point_count; one++) {
+        fitted.last_iteration = fmax(fitted.last_iteration, one->iteration);
+        fitted.lowest = fmin(fitted.lowest, one->energy);
+        fitted.highest = fmax(fitted.highest, one->energy);
+    }
+    return fitted;
+}
+
+static double x_of(const axes *on, const point *one)
+{
+    return on->place.x + on->place.width * (one->iteration - 1) / (on->last_iteration - 1);
+}
+
+static double y_of(const axes *on, const point *one)
+{
+    const double depth = 1000; /* the smallest excess that shows, as a part of the span */
+    const double span = on->highest - on->lowest;
+    const double share = span > 0 ? (one->energy - on->lowest) / span : 0;
+    return on->place.y + on->place.height * (1 - log1p(depth * share) / log1p(depth));
+}
+
+/* A rule where each stage begins, and its name if that fits. */
+static void draw_stages(canvas *pad, box place, const axes *on, const run *running)
+{
+    const point *end = running->points + running->point_count;
+    for (const point *first = running->points, *next; first < end; first = next) {
+        for (next = first; next < end && strcmp(next->stage, first->stage) == 0;)
+            next++;
+        const double left = first == running->points ? place.x : x_of(on, first - 1);
+        const double right = next < end ? x_of(on, next - 1) : place.x + place.width;
+        if (first != running->points)
+            canvas_box(pad, (box){left, place.y, 1, place.height}, 0, COLOUR_RAISED);
+        if (canvas_text_width(pad, TEXT_SMALL, first->stage) + 4 < right - left)
+            canvas_text(pad, (left + right) / 2, place.y + 12,
+                        (style){TEXT_SMALL, COLOUR_FAINT, ALIGN_CENTRE}, first->stage);
+    }
+}
+
+void draw_plot(canvas *pad, box place, const run *running)
+{
+    canvas_box(pad, place, 6, COLOUR_WELL);
+    if (running->point_count == 0)
+        return;
+    const axes on = fit_axes(place, running);
+    draw_stages(pad, place, &on, running);
+
+    const point *last = &running->points[running->point_count - 1];
+    for (const point *one = running->points; one < last; one++)
+        canvas_line(pad, x_of(&on, one), y_of(&on, one), x_of(&on, one + 1), y_of(&on, one + 1),
+                    1.6, COLOUR_ACCENT);
+    canvas_box(pad, (box){x_of(&on, last) - 3, y_of(&on, last) - 3, 6, 6}, 3, COLOUR_TEXT);
+}

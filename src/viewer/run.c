@@ -1,0 +1,63 @@
+#include "viewer/run.h"
+
+/* A run takes at least this many frames, if it has the iterations. */
+enum { FRAMES_IN_A_RUN = 150 };
+
+qd_status run_start(run *self, qd_context *context, const qd_image *image, const settings *chosen)
+{
+    run_end(self);
+    self->method = chosen->mode->method;
+    return self->method->create(context, image, &chosen->params, &self->job);
+}
+
+void run_end(run *self)
+{
+    qd_job_destroy(self->job);
+    *self = (run){.shown_view = -1};
+}
+
+bool run_is_going(const run *self)
+{
+    return self->job && qd_job_report(self->job)->stop == QD_STOP_NONE;
+}
+
+static qd_status record_energy(run *self)
+{
+    if (self->point_count == MAX_POINTS) {
+        self->point_count /= 2;
+        for (int i = 0; i < self->point_count; i++)
+            self->points[i] = self->points[2 * i];
+    }
+    const qd_report *report = qd_job_report(self->job);
+    point *latest = &self->points[self->point_count++];
+    *latest = (point){.iteration = report->iterations, .stage = report->stage};
+    return qd_job_energy(self->job, &latest->energy);
+}
+
+qd_status run_advance(run *self, double seconds)
+{
+    const qd_report *report = qd_job_report(self->job);
+    const qd_report before = *report;
+    const double deadline = qd_now() + seconds;
+    self->shown_view = -1;
+    double gained;
+    do {
+        const double fraction = report->fraction;
+        QD_TRY(qd_job_step(self->job));
+        gained = report->fraction - fraction;
+    } while (run_is_going(self) && qd_now() < deadline && gained > 0 &&
+             report->fraction - before.fraction < 1.0 / FRAMES_IN_A_RUN);
+    self->step_seconds =
+        (report->seconds - before.seconds) / (report->iterations - before.iterations);
+    return record_energy(self);
+}
+
+qd_status run_present(run *self, int view)
+{
+    /* Before the first iteration there is nothing to show but the photo. */
+    if (!self->job || self->shown_view == view ||
+        (run_is_going(self) && qd_job_report(self->job)->iterations == 0))
+        return QD_OK;
+    self->shown_view = view;
+    return self->method->present(self->job, view, &self->shown);
+}

@@ -1,0 +1,182 @@
+#include "viewer/saver.h"
+
+#include <limits.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "viewer/embedded.h"
+
+typedef struct task {
+    qd_image image;
+    settings settings;
+    const char *input; /* outlives the saver; NULL for the sample */
+    char stem[PATH_MAX], path[PATH_MAX];
+    qd_status status;
+    char *command;
+    struct task *next;
+} task;
+
+/* While `running`, only the thread touches the first task, `context` and `sample_path`. */
+struct saver {
+    qd_context_params device;
+    qd_context *context; /* kept for its compiled shaders */
+    char sample_path[PATH_MAX];
+    task *queue, *ended;
+    pthread_t thread;
+    bool running;
+    atomic_bool finished, cancelled;
+    atomic_int percent;
+};
+
+saver *saver_create(const qd_context_params *device)
+{
+    saver *self = calloc(1, sizeof *self);
+    if (self) {
+        self->device = *device;
+        self->device.log = NULL; /* the caller's log need not be safe for threads */
+    }
+    return self;
+}
+
+static int watch(void *user, qd_job *job)
+{
+    saver *self = user;
+    self->percent = (int)(100 * qd_job_report(job)->fraction);
+    return self->cancelled;
+}
+
+static qd_status compute(saver *self, const task *work, qd_image *picture)
+{
+    if (!self->context)
+        QD_TRY(qd_context_create(&self->device, &self->context));
+    qd_job *job = NULL;
+    QD_TRY(work->settings.mode->method->create(self->context, &work->image, &work->settings.params,
+                                               &job));
+    qd_status status = qd_job_run(job, watch, self);
+    if (status == QD_OK)
+        status = qd_job_picture(job, picture);
+    qd_job_destroy(job);
+    return status;
+}
+
+static qd_status write_files(saver *self, task *work, const qd_image *picture)
+{
+    /* A command needs a file to read, so the sample is written out too, once. */
+    const qd_bytes sample = {(char *)embedded_sample, embedded_sample_size};
+    if (!work->input && !self->sample_path[0])
+        QD_TRY(qd_write_new_file(self->context, "sample", ".png", qd_write_bytes, &sample,
+                                 self->sample_path));
+    QD_TRY(qd_write_new_file(self->context, work->stem, ".png", qd_write_png, picture, work->path));
+    work->command = settings_command(&work->settings, &self->device,
+                                     work->input ? work->input : self->sample_path, work->path);
+    return work->command ? QD_OK : qd_out_of_memory(self->context);
+}
+
+static void *save_first(void *user)
+{
+    saver *self = user;
+    task *work = self->queue;
+    qd_image picture = {0};
+    work->status = compute(self, work, &picture);
+    if (work->status == QD_OK)
+        work->status = write_files(self, work, &picture);
+    qd_image_free(&picture);
+    self->finished = true;
+    return NULL;
+}
+
+qd_status saver_add(saver *self, qd_context *context, const source *picture, const settings *chosen)
+{
+    task *work = calloc(1, sizeof *work);
+    if (!work)
+        return qd_out_of_memory(context);
+    const qd_image *image = &picture->image;
+    const qd_status status = qd_image_create(context, image->width, image->height, image->channels,
+                                             image->sample, &work->image);
+    if (status != QD_OK) {
+        free(work);
+        return status;
+    }
+    memcpy(work->image.data, image->data, (size_t)image->height * image->stride);
+    work->settings = *chosen;
+    work->input = picture->path;
+    const char *name = source_name(picture);
+    const char *dot = strrchr(name, '.');
+    snprintf(work->stem, sizeof work->stem, "%.*s-%s",
+             (int)(dot && dot != name ? (size_t)(dot - name) : strlen(name)), name,
+             chosen->mode->name);
+    task **last = &self->queue;
+    while (*last)
+        last = &(*last)->next;
+    *last = work;
+    return QD_OK;
+}
+
+static void free_tasks(task *work)
+{
+    while (work) {
+        task *next = work->next;
+        qd_image_free(&work->image);
+        free(work->command);
+        free(work);
+        work = next;
+    }
+}
+
+static void join(saver *self)
+{
+    if (self->running)
+        pthread_join(self->thread, NULL);
+    self->running = false;
+}
+
+bool saver_poll(saver *self, saved *outcome)
+{
+    free_tasks(self->ended);
+    self->ended = NULL;
+    if (self->queue && !self->running) {
+        self->finished = false;
+        self->percent = 0;
+        self->running = pthread_create(&self->thread, NULL, save_first, self) == 0;
+        if (!self->running)
+            self->queue->status = qd_fail(self->context, QD_ERROR_MEMORY, "cannot start a thread");
+    }
+    if (!self->queue || (self->running && !self->finished))
+        return false;
+    join(self);
+    task *work = self->ended = self->queue;
+    self->queue = work->next;
+    work->next = NULL;
+    *outcome = (saved){work->status, work->path,
+                       work->status == QD_OK ? work->command : qd_context_error(self->context)};
+    return true;
+}
+
+bool saver_is_busy(const saver *self)
+{
+    return self->queue != NULL;
+}
+
+double saver_fraction(const saver *self)
+{
+    return self->running ? self->percent / 100.0 : 0;
+}
+
+void saver_cancel(saver *self)
+{
+    self->cancelled = true;
+}
+
+void saver_destroy(saver *self)
+{
+    if (!self)
+        return;
+    saver_cancel(self);
+    join(self);
+    free_tasks(self->queue);
+    free_tasks(self->ended);
+    qd_context_destroy(self->context);
+    free(self);
+}

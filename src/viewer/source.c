@@ -1,0 +1,99 @@
+#include "viewer/source.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "viewer/embedded.h"
+
+enum { LONGEST_PREVIEW_SIDE = 8192 };
+
+/* Pixels are picked, not averaged: averaging would remove the noise that the classes describe. */
+static qd_status reduce(qd_context *context, int most_pixels, source *self)
+{
+    const qd_image *image = &self->image;
+    int width = image->width;
+    int height = image->height;
+    self->step = 1;
+    while (width * height > most_pixels || qd_max(width, height) > LONGEST_PREVIEW_SIDE) {
+        self->step++;
+        width = qd_divide_up(image->width, self->step);
+        height = qd_divide_up(image->height, self->step);
+    }
+    if (self->step == 1)
+        return QD_OK;
+    QD_TRY(qd_image_create(context, width, height, image->channels, image->sample, &self->reduced));
+    const size_t size = qd_pixel_size(image);
+    for (int y = 0; y < height; y++) {
+        const char *from =
+            qd_image_row(image, qd_min(y * self->step + self->step / 2, image->height - 1));
+        char *to = qd_image_row(&self->reduced, y);
+        for (int x = 0; x < width; x++) {
+            const int picked = qd_min(x * self->step + self->step / 2, image->width - 1);
+            memcpy(to + (size_t)x * size, from + (size_t)picked * size, size);
+        }
+    }
+    return QD_OK;
+}
+
+static int compare_floats(const void *a, const void *b)
+{
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+/* Deep data that fills under half of its range is stretched. Percentiles ignore hot pixels. */
+static void choose_display_range(source *self)
+{
+    enum { DRAWS = 10000, OUTLIERS = 10 };
+    const qd_image *image = &self->image;
+    self->black = 0;
+    self->white = 1;
+    if (image->sample == QD_U8)
+        return;
+    float values[DRAWS];
+    qd_random random = {0};
+    for (int i = 0; i < DRAWS; i++) {
+        const int x = (int)qd_random_below(&random, (uint32_t)image->width);
+        const int y = (int)qd_random_below(&random, (uint32_t)image->height);
+        const double value = qd_image_get(image, x, y, i % qd_colour_channels(image)) / 255;
+        values[i] = (float)qd_clamp(value, -1e30, 1e30);
+    }
+    qsort(values, DRAWS, sizeof *values, compare_floats);
+    const float low = values[OUTLIERS];
+    const float high = values[DRAWS - 1 - OUTLIERS];
+    if (high > low && (high - low < 0.5F || high > 1)) {
+        self->black = low;
+        self->white = high;
+    }
+}
+
+qd_status source_load(qd_context *context, const char *path, int most_pixels, source *loaded)
+{
+    *loaded = (source){.path = path};
+    const qd_bytes sample = {(char *)embedded_sample, embedded_sample_size};
+    QD_TRY(path ? qd_image_load(context, path, &loaded->image)
+                : qd_image_decode(context, sample, &loaded->image));
+    choose_display_range(loaded);
+    const qd_status status = reduce(context, most_pixels, loaded);
+    if (status != QD_OK)
+        source_free(loaded);
+    return status;
+}
+
+void source_free(source *self)
+{
+    qd_image_free(&self->image);
+    qd_image_free(&self->reduced);
+}
+
+const qd_image *source_preview(const source *self)
+{
+    return self->step > 1 ? &self->reduced : &self->image;
+}
+
+const char *source_name(const source *self)
+{
+    if (!self->path)
+        return "sample.png";
+    const char *slash = strrchr(self->path, '/');
+    return slash ? slash + 1 : self->path;
+}

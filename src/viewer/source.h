@@ -1,0 +1,26 @@
+/* The picture being worked on. */
+#ifndef QD_VIEWER_SOURCE_H
+#define QD_VIEWER_SOURCE_H
+
+#include "frontend.h"
+
+typedef struct source {
+    const char *path; /* the caller's; NULL for the built-in sample */
+    qd_image image;
+    /* A large image is worked on at every `step`-th pixel, which keeps each iteration short. */
+    int step;
+    qd_image reduced; /* empty if `step` is 1 */
+    /* What is shown as black and as white, on a 0-1 scale. */
+    float black, white;
+} source;
+
+/* Leaves `loaded` empty on failure. */
+qd_status source_load(qd_context *context, const char *path, int most_pixels, source *loaded);
+void source_free(source *self);
+
+const qd_image *source_preview(const source *self);
+
+/* Without its folder. */
+const char *source_name(const source *self);
+
+#endif

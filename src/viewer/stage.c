@@ -1,0 +1,119 @@
+#include "viewer/stage.h"
+
+#include <GL/glew.h>
+#include <math.h>
+
+void stage_free(stage *self)
+{
+    glDeleteTextures(1, &self->photo);
+    glDeleteVertexArrays(1, &self->vertex_array);
+}
+
+/* Into the bound texture. False if the device cannot hold it. */
+static bool upload(const qd_image *image)
+{
+    static const GLenum layouts[] = {GL_RED, GL_RG, GL_RGB, GL_RGBA};
+    static const GLenum types[] = {GL_UNSIGNED_BYTE, GL_UNSIGNED_SHORT, GL_FLOAT};
+    static const GLint formats[][4] = {{GL_R8, GL_RG8, GL_RGBA8, GL_RGBA8},
+                                       {GL_R16, GL_RG16, GL_RGBA16, GL_RGBA16},
+                                       {GL_R32F, GL_RG32F, GL_RGBA32F, GL_RGBA32F}};
+    const GLint grey[] = {GL_RED, GL_RED, GL_RED, qd_has_alpha(image) ? GL_GREEN : GL_ONE};
+    const GLint colour[] = {GL_RED, GL_GREEN, GL_BLUE, GL_ALPHA};
+    glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, image->channels < 3 ? grey : colour);
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    glTexImage2D(GL_TEXTURE_2D, 0, formats[image->sample][image->channels - 1], image->width,
+                 image->height, 0, layouts[image->channels - 1], types[image->sample], image->data);
+    return glGetError() == GL_NO_ERROR;
+}
+
+static void load_photo(stage *self, const source *picture)
+{
+    glDeleteTextures(1, &self->photo);
+    glGenTextures(1, &self->photo);
+    glBindTexture(GL_TEXTURE_2D, self->photo);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    if (!upload(&picture->image))
+        upload(source_preview(picture));
+    glGenerateMipmap(GL_TEXTURE_2D);
+}
+
+void shown_colour(const source *picture, const result *shown, int k, float colour[3])
+{
+    const float black = shown->stretched ? picture->black : 0;
+    const float white = shown->stretched ? picture->white : 1;
+    for (int c = 0; c < 3; c++)
+        colour[c] = (float)qd_clamp((shown->colours[k][c] - black) / (white - black), 0, 1);
+}
+
+/* The uniforms of viewer/frame.glsl. */
+static void set_frame(GLuint program, const viewer_state *state, box picture)
+{
+    const camera *view = &state->camera;
+    const double divider = state->split ? state->divider * camera_stage(view).width : 0;
+    glUniform4f(glGetUniformLocation(program, "picture"), (float)picture.x, (float)picture.y,
+                (float)picture.width, (float)picture.height);
+    glUniform1f(glGetUniformLocation(program, "windowTop"), (float)view->height);
+    glUniform1f(glGetUniformLocation(program, "unit"), (float)view->unit);
+    glUniform1f(glGetUniformLocation(program, "divider"), (float)divider);
+    glUniform2f(glGetUniformLocation(program, "range"), state->source.black, state->source.white);
+}
+
+static void set_result(GLuint program, const viewer_state *state, const result *shown)
+{
+    const source *picture = &state->source;
+    float colours[QD_MAX_CLASSES][3] = {{0}};
+    for (int k = 0; k < shown->colour_count; k++)
+        shown_colour(picture, shown, k, colours[k]);
+    glUniform3fv(glGetUniformLocation(program, "colours"), QD_MAX_CLASSES, colours[0]);
+    glUniform1i(glGetUniformLocation(program, "view"), state->view);
+    glUniform2f(glGetUniformLocation(program, "resultScale"),
+                (float)picture->image.width / (float)picture->step,
+                (float)picture->image.height / (float)picture->step);
+    glUniform1i(glGetUniformLocation(program, "result"), 1);
+    glActiveTexture(GL_TEXTURE1);
+    glBindTexture(GL_TEXTURE_2D, shown->texture);
+    glActiveTexture(GL_TEXTURE0);
+}
+
+/* Draws the part of the picture that is on the stage; a very thin one still gets a pixel. */
+static void draw_visible(const camera *view, box picture)
+{
+    const box room = camera_stage(view);
+    const int left = (int)lround(fmax(picture.x, 0));
+    const int top = (int)lround(fmax(picture.y, 0));
+    const int right = (int)lround(fmin(picture.x + picture.width, room.width));
+    const int bottom = (int)lround(fmin(picture.y + picture.height, room.height));
+    glViewport(left, view->height - bottom, qd_max(right - left, 1), qd_max(bottom - top, 1));
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glViewport(0, 0, view->width, view->height);
+}
+
+qd_status stage_draw(stage *self, const viewer_state *state, const run *running)
+{
+    GLuint program;
+    QD_TRY(qd_gl_link(state->context->gl,
+                      running->shown.texture ? running->method->shader : "viewer/photo.frag",
+                      &program));
+    if (!self->vertex_array)
+        glGenVertexArrays(1, &self->vertex_array);
+    if (self->source_serial != state->source_serial)
+        load_photo(self, &state->source);
+    self->source_serial = state->source_serial;
+
+    glClearColor(0.067F, 0.071F, 0.082F, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glUseProgram(program);
+    glBindVertexArray(self->vertex_array);
+    glBindTexture(GL_TEXTURE_2D, self->photo);
+    const box picture = camera_picture(&state->camera, &state->source.image);
+    /* Slightly enlarged, square pixels look uneven; much enlarged, they are what one wants to see.
+     */
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER,
+                    picture.width < 4 * state->source.image.width ? GL_LINEAR : GL_NEAREST);
+    set_frame(program, state, picture);
+    set_result(program, state, &running->shown);
+    draw_visible(&state->camera, picture);
+    return QD_OK;
+}

@@ -1,0 +1,22 @@
+/* Drawing the picture: the photo's texture, and the job's own beside it. */
+#ifndef QD_VIEWER_STAGE_H
+#define QD_VIEWER_STAGE_H
+
+#include "viewer/run.h"
+#include "viewer/state.h"
+
+/* Starts zeroed. */
+typedef struct stage {
+    unsigned photo, vertex_array;
+    int source_serial; /* of the picture in `photo` */
+} stage;
+
+void stage_free(stage *self);
+
+/* Clears the window, and draws the picture. */
+qd_status stage_draw(stage *self, const viewer_state *state, const run *running);
+
+/* One of a result's colours as the screen shows it. */
+void shown_colour(const source *picture, const result *shown, int k, float colour[3]);
+
+#endif

@@ -1,0 +1,54 @@
+/* What the user has chosen. Input changes it, and the app then catches up with it. */
+#ifndef QD_VIEWER_STATE_H
+#define QD_VIEWER_STATE_H
+
+#include "viewer/camera.h"
+#include "viewer/settings.h"
+#include "viewer/source.h"
+#include "viewer/viewer.h"
+
+typedef enum drag { DRAG_NONE, DRAG_PICTURE, DRAG_DIVIDER } drag;
+
+typedef struct viewer_state {
+    const viewer_options *options;
+    qd_context *context;
+    int most_pixels; /* of a preview */
+
+    char **files;
+    int file_count, file_index;
+    source source;
+    int source_serial; /* rises with each picture that opens */
+
+    settings settings;
+    int view;
+    bool paused, split, help;
+    double divider; /* the split's place across the stage, from 0 to 1 */
+    camera camera;
+    double pointer[2];
+    drag dragging;
+
+    struct {
+        char headline[512], detail[2048];
+        bool is_error;
+    } message;
+
+    /* Asked for, and not yet done. */
+    bool wants_restart, wants_frame, wants_quit;
+    int wanted_steps;
+    struct saver *saver;
+} viewer_state;
+
+/* Opens the first of the files that can be read, or else the sample. Needs freeing either way. */
+qd_status state_start(viewer_state *self, qd_context *context, const viewer_options *options);
+void state_free(viewer_state *self);
+
+/* Adds files to the list, and opens the first of them that can be read. */
+void state_add_files(viewer_state *self, int count, const char *const *paths);
+
+/* Moves through the list. A bad file leaves its message, and the picture as it was. */
+void state_next_file(viewer_state *self, int direction);
+
+/* It stays until the next key. */
+void state_tell(viewer_state *self, bool is_error, const char *headline, const char *detail);
+
+#endif

@@ -1,0 +1,34 @@
+/* The viewer, as the command starts it.
+ *
+ * Inside, input.c turns keys and the pointer into changes of the state (state.h), run.c keeps a job
+ * going that matches the state, and stage.c and overlay.h draw both. app.c ties those together for
+ * the two hosts: a real window (window.c) and an offscreen replay (replay.c). */
+#ifndef QD_VIEWER_VIEWER_H
+#define QD_VIEWER_VIEWER_H
+
+#include "frontend.h"
+
+typedef struct viewer_options {
+    char *const *files;
+    int file_count;
+    qd_preset preset;
+    qd_any_params params;     /* segmentation's, to start with */
+    qd_context_params device; /* for replays, and for saving */
+    int width, height;        /* in units that `scale` turns into pixels */
+    double scale;             /* 0 follows the screen */
+    /* Hears of each file that is saved, with the command that writes the same. */
+    void (*on_saved)(void *user, const char *path, const char *command);
+    /* Hears of the last run, as the viewer closes. */
+    void (*on_close)(void *user, const char *mode, const qd_report *report);
+    void *user;
+} viewer_options;
+
+/* Failures go to `errors`, a context that is used for nothing else. */
+qd_status viewer_open_window(qd_context *errors, const viewer_options *options);
+
+/* Plays `keys` with no window. `screenshot` receives the last frame. */
+qd_status viewer_replay(qd_context *errors, const viewer_options *options, const char *keys,
+                        qd_image *screenshot);
+qd_status viewer_check_keys(qd_context *errors, const char *keys);
+
+#endif

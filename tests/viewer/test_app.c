@@ -1,0 +1,197 @@
+/* The viewer's logic, driven directly on a headless context. */
+
+#include <malloc.h>
+#include <math.h>
+
+#include "gl/engine.h"
+#include "support/segmenting.h"
+#include "viewer/app.h"
+#include "viewer/input.h"
+
+static char *files[] = {"a.png", "broken.png", "b.png"};
+static viewer_options options;
+static app viewer;
+
+static int open_viewer(void **state)
+{
+    (void)state;
+    save_crop(ASSET("coffee.png"), 96, 64, "a.png");
+    save_crop(ASSET("camera.png"), 50, 70, "b.png");
+    write_text("broken.png", "not a picture");
+    options = (viewer_options){
+        .files = files, .file_count = QD_COUNT(files), .params.segment = preset(QD_PRESET_BEST)};
+    qd_context_defaults(&options.device, sizeof options.device);
+    qd_gl_enter(context->gl);
+    assert_ok(app_open(&viewer, &options));
+    camera_resize(&viewer.state.camera, 1280, 760, 1);
+    return 0;
+}
+
+static int close_viewer(void **state)
+{
+    (void)state;
+    assert_ok(app_close(&viewer, QD_OK, context));
+    qd_gl_leave(context->gl);
+    return 0;
+}
+
+static void press(int key)
+{
+    input_key(&viewer.state, key, false);
+    while (app_is_iterating(&viewer))
+        app_update(&viewer, INFINITY);
+}
+
+static const char *title(void)
+{
+    static char text[256];
+    app_title(&viewer, text, sizeof text);
+    return text;
+}
+
+static int iterations(void)
+{
+    return qd_job_report(viewer.running.job)->iterations;
+}
+
+TEST(pause_holds_and_a_dot_does_one_iteration)
+{
+    press(' ');
+    assert_int_equal(iterations(), 0);
+    press('.');
+    press('.');
+    assert_int_equal(iterations(), 2);
+    assert_int_equal(viewer.running.point_count, 2);
+    assert_string_equal(title(), "Quadrille - a.png - Mean field - paused");
+    press(' ');
+    assert_string_equal(title(), "Quadrille - a.png - Mean field - done");
+}
+
+TEST(a_change_of_settings_restarts_and_a_change_of_view_does_not)
+{
+    static const int restarting[] = {'3', KEY_UP, KEY_DOWN, ']', '[', 'p', 'R'};
+    press('5');
+    for (int i = 0; i < QD_COUNT(restarting); i++) {
+        input_key(&viewer.state, restarting[i], false);
+        assert_contains(title(), "- running");
+        press('v');
+        input_key(&viewer.state, 'v', false);
+        input_key(&viewer.state, KEY_TAB, false);
+        assert_contains(title(), "- done");
+    }
+}
+
+TEST(settings_stay_in_range_and_survive_the_papers_version)
+{
+    const qd_segment_params *params = &viewer.state.settings.params.segment;
+    for (int i = 0; i < 40; i++) {
+        input_key(&viewer.state, KEY_DOWN, true);
+        input_key(&viewer.state, ']', true);
+        input_key(&viewer.state, 'r', i > 0);
+    }
+    press('p');
+    assert_int_equal(params->classes, 2);
+    assert_near(params->beta, 20, 0);
+    assert_int_equal(params->seed, 1);
+    assert_int_equal(params->update, QD_UPDATE_SIMULTANEOUS);
+    assert_int_equal(params->optimize, QD_OPTIMIZE_MEANFIELD);
+    press('p');
+    assert_int_equal(params->update, QD_UPDATE_PHASED);
+}
+
+TEST(a_bad_file_leaves_its_message_and_the_picture)
+{
+    press(KEY_RIGHT);
+    assert_contains(viewer.state.message.detail, "broken.png: not a PNG");
+    assert_contains(title(), "a.png");
+    press(KEY_RIGHT);
+    assert_string_equal(viewer.state.message.detail, "");
+    assert_contains(title(), "b.png");
+    state_add_files(&viewer.state, 2, (const char *[]){"none.png", ASSET("rocket.jpg")});
+    assert_contains(title(), "rocket.jpg - Mean field - running");
+}
+
+TEST(the_wheel_zooms_at_the_pointer_and_dragging_pans)
+{
+    viewer_state *self = &viewer.state;
+    const box before = camera_picture(&self->camera, &self->source.image);
+    input_move(self, 300, 200);
+    input_wheel(self, 3);
+    const box after = camera_picture(&self->camera, &self->source.image);
+    assert_near(after.width / before.width, pow(1.25, 3), 1e-9);
+    assert_near((300 - after.x) / after.width, (300 - before.x) / before.width, 1e-9);
+    assert_near((200 - after.y) / after.height, (200 - before.y) / before.height, 1e-9);
+    input_button(self, true);
+    input_move(self, 280, 230);
+    input_button(self, false);
+    input_move(self, 0, 0);
+    assert_near(camera_picture(&self->camera, &self->source.image).x, after.x - 20, 1e-9);
+    assert_near(camera_picture(&self->camera, &self->source.image).y, after.y + 30, 1e-9);
+}
+
+TEST(dim_16_bit_data_is_stretched_in_spite_of_a_hot_pixel)
+{
+    qd_image image = noise_image(80, 80, 1, QD_U16, &(qd_random){1});
+    for (int i = 1; i < 80 * 80; i++)
+        ((uint16_t *)image.data)[i] /= 16;
+    *(uint16_t *)image.data = 65535;
+    assert_ok(qd_image_save(context, "dim.png", &image));
+    qd_image_free(&image);
+    state_add_files(&viewer.state, 1, (const char *[]){"dim.png"});
+    assert_near(viewer.state.source.white * 65535, 4095, 30);
+    assert_near(viewer.state.source.black * 65535, 0, 30);
+}
+
+/* Names are not reused by every driver, so count those that are alive. */
+static int count_gl_objects(void)
+{
+    int count = 0;
+    for (GLuint name = 1; name < 50000; name++)
+        count += glIsTexture(name) + glIsFramebuffer(name) + glIsProgram(name) + glIsShader(name) +
+                 glIsBuffer(name) + glIsVertexArray(name);
+    return count;
+}
+
+static void switch_modes(int times)
+{
+    for (int i = 0; i < times; i++) {
+        press('1' + i % mode_count);
+        assert_ok(app_draw(&viewer));
+    }
+    glFinish();
+}
+
+TEST(two_hundred_mode_switches_leak_nothing)
+{
+    qd_texture *frame = qd_gl_texture(context->gl, QD_RGBA32F, 320, 190, 0);
+    qd_gl_bind_framebuffer(context->gl, frame);
+    camera_resize(&viewer.state.camera, frame->width, frame->height, 1);
+    viewer.state.settings.params.segment.sa_cooling = 0.8;
+    switch_modes(20);
+    const int objects = count_gl_objects();
+    const struct mallinfo2 before = mallinfo2();
+    switch_modes(200);
+    const struct mallinfo2 after = mallinfo2();
+    assert_int_equal(count_gl_objects(), objects);
+    assert_int_equal(glGetError(), GL_NO_ERROR);
+    /* The driver's caches breathe a little. This is a kilobyte for each switch. */
+    assert_near((double)(after.uordblks + after.hblkhd), (double)(before.uordblks + before.hblkhd),
+                200e3);
+    qd_gl_release(context->gl, frame);
+}
+
+#define VIEWER_TEST(name) cmocka_unit_test_setup_teardown(name, open_viewer, close_viewer)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        VIEWER_TEST(pause_holds_and_a_dot_does_one_iteration),
+        VIEWER_TEST(a_change_of_settings_restarts_and_a_change_of_view_does_not),
+        VIEWER_TEST(settings_stay_in_range_and_survive_the_papers_version),
+        VIEWER_TEST(a_bad_file_leaves_its_message_and_the_picture),
+        VIEWER_TEST(the_wheel_zooms_at_the_pointer_and_dragging_pans),
+        VIEWER_TEST(dim_16_bit_data_is_stretched_in_spite_of_a_hot_pixel),
+        VIEWER_TEST(two_hundred_mode_switches_leak_nothing),
+    };
+    return RUN_TESTS(tests);
+}
