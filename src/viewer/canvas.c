@@ -185,7 +185,7 @@ void canvas_text(canvas *self, double x, double y, style look, const char *text)
     const double unit = self->view.unit;
     const double baseline = round((y + 0.36 * look.size) * unit);
     const double pen =
-        add_glyphs(self, (x - width * look.align / 2) * unit, baseline, look, text, end);
+        add_glyphs(self, (x - width * (int)look.align / 2) * unit, baseline, look, text, end);
     if (*end)
         add_glyphs(self, pen, baseline, look, ellipsis, ellipsis + strlen(ellipsis));
 }

@@ -88,7 +88,7 @@ bool settings_turn(settings *self, const knob *turned, int direction)
     settings_format(self, turned->param, text);
     const double now = strtod(text, NULL);
     double next = turned->stops ? now : now + direction;
-    for (int i = 0; i < turned->stop_count && next == now; i++) {
+    for (int i = 0; turned->stops && i < turned->stop_count && next == now; i++) {
         const double stop = turned->stops[direction > 0 ? i : turned->stop_count - 1 - i];
         next = (stop - now) * direction > 0 ? stop : now;
     }
