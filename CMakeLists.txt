@@ -6,7 +6,7 @@ project(quadrille VERSION ${version} LANGUAGES C)
 
 option(QUADRILLE_VIEWER "Build the viewer, which needs GLFW" ON)
 option(QUADRILLE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
-option(QUADRILLE_BENCH "Build the benchmarks, which need C++ and libmaxflow" OFF)
+option(QUADRILLE_BENCH "Build the benchmarks, which need C++, libmaxflow and CHOLMOD" OFF)
 option(QUADRILLE_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

@@ -11,11 +11,12 @@
 #include "io/codecs.h"
 #include "io/file.h"
 
-extern const qd_param_table qd_segment_table;
+extern const qd_param_table qd_segment_table, qd_colorize_table;
 
 /* Room for the parameters of any method. */
 typedef union qd_any_params {
     qd_segment_params segment;
+    qd_colorize_params colorize;
 } qd_any_params;
 
 #endif

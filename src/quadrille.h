@@ -158,6 +158,7 @@ typedef struct qd_report {
     double temperature;   /* of the latest iteration; 0 where the algorithm has none */
     double seconds;       /* computing alone: no files, start-up or shader compilation */
     qd_stop stop;
+    double residual; /* of a solver, in the terms of its stop rule; otherwise 0 */
 } qd_report;
 
 /* Called after each iteration. Return 0 to go on, anything else to cancel. It may look at the job,
@@ -300,6 +301,60 @@ QD_API qd_status qd_segment_model(qd_job *job, qd_model *model);
 /* The current labels with no readback, for a context made with QD_DEVICE_CURRENT_GL: the name of a
  * GL_R8UI texture, top row first. The job owns it, and redraws it at each of these calls. */
 QD_API qd_status qd_segment_labels_texture(qd_job *job, unsigned *texture);
+
+/* ---- Scribble colorization ------------------------------------------------------------------ */
+
+/* In YIQ, every pixel keeps its luma and marked pixels keep their chroma. The chroma x of the rest
+ * minimises, over pairs of 4-neighbours,
+ *
+ *     sum of  max(exp(-beta |g_i - g_j|), least_weight) * |x_i - x_j|^2
+ *
+ * with g the luma divided by its range. The energy is given with x on a 0-255 scale. */
+
+typedef enum qd_preconditioner {
+    QD_PRECONDITIONER_JACOBI = 0,
+    QD_PRECONDITIONER_CHOLESKY /* approximate; built on the CPU, and applied on the device */
+} qd_preconditioner;
+
+typedef enum qd_marks {
+    QD_MARKS_AUTO = 0, /* one of the others, by the look of the pixels */
+    QD_MARKS_LAYER,    /* the pixels that are mostly opaque */
+    QD_MARKS_LOSSLESS, /* a copy of the image, painted over: the cores of the strokes */
+    QD_MARKS_JPEG      /* likewise, but it was saved as JPEG. Say so if you know it */
+} qd_marks;
+
+/* Defaults are given as best / paper where the presets differ. */
+typedef struct qd_colorize_params {
+    size_t size;
+    uint64_t seed;                    /* of the Cholesky factor's sampling; 0 */
+    double beta;                      /* how firmly a change of luma stops the colour; 200 */
+    double least_weight;              /* 1e-6 */
+    qd_preconditioner preconditioner; /* Cholesky / Jacobi */
+    qd_marks marks;                   /* auto */
+    int iterations;                   /* at most; 100000 */
+    double tolerance; /* Cholesky ends once no estimated error is this many 8-bit levels; 0.1 */
+    double epsilon;   /* Jacobi ends once |r| < epsilon (1 + |b|), on a 0-1 scale; 1e-7 */
+    /* A picture whose chroma is the first guess, such as the result before another stroke; NULL */
+    const qd_image *start;
+} qd_colorize_params;
+
+QD_API void qd_colorize_defaults(qd_colorize_params *params, size_t size, qd_preset preset);
+
+/* Colours `gray`, of which only the luma counts, from `marks` of the same size. The picture is RGB,
+ * with the input's alpha if it has any. `params` (the best preset) and `progress` may be NULL. */
+QD_API qd_status qd_colorize(qd_context *context, const qd_image *gray, const qd_image *marks,
+                             const qd_colorize_params *params, qd_progress_fn progress, void *user,
+                             qd_image *picture);
+
+QD_API qd_status qd_colorize_create(qd_context *context, const qd_image *gray,
+                                    const qd_image *marks, const qd_colorize_params *params,
+                                    qd_job **job);
+
+/* The marks that were found, as an RGBA layer. */
+QD_API qd_status qd_colorize_marks(qd_job *job, qd_image *layer);
+
+/* The current picture as a GL_RGBA16 texture, on the terms of qd_segment_labels_texture(). */
+QD_API qd_status qd_colorize_texture(qd_job *job, unsigned *texture);
 
 #ifdef __cplusplus
 }

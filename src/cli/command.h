@@ -11,8 +11,9 @@ typedef enum option_kind {
     OPTION_TEXT,
     OPTION_INPUT,
     OPTION_OUTPUT,
-    OPTION_PICTURE,      /* an output whose extension names its format; "-" is standard output */
-    OPTION_EXACT_PICTURE /* likewise, but no lossy format */
+    OPTION_PICTURE,       /* an output whose extension names its format; "-" is standard output */
+    OPTION_EXACT_PICTURE, /* likewise, but no lossy format */
+    OPTION_LAYER          /* nor one without alpha */
 } option_kind;
 
 /* A flag that is not one of the method's parameters. */
@@ -49,7 +50,7 @@ struct request {
     qd_any_params params;
 };
 
-extern const command segment_command, view_command;
+extern const command segment_command, colorize_command, view_command;
 
 /* Reads the arguments after the command's name, which it reorders. False after a usage error. */
 bool parse_request(const command *chosen, int count, char **arguments, request *self);

@@ -5,6 +5,7 @@
 #include "cli/messages.h"
 
 typedef struct watcher {
+    const job_command *method;
     progress_bar bar;
     FILE *trace;    /* or NULL */
     json_t *stages; /* iterations of each */
@@ -20,7 +21,7 @@ static int watch(void *user, qd_job *job)
     double energy;
     if (self->trace && qd_job_energy(job, &energy) == QD_OK)
         fprintf(self->trace, "%d,%s,%.6g,%.12g\n", report->iterations, report->stage,
-                report->temperature, energy);
+                self->method->traces_residual ? report->residual : report->temperature, energy);
     return 0;
 }
 
@@ -36,17 +37,18 @@ void describe_job(const qd_report *job, json_t *report)
                           job->iterations, "stop", stops[job->stop]));
 }
 
-qd_status drive_job(qd_context *context, const request *asked, qd_job *job, const char *trace_path,
-                    json_t *report)
+static qd_status drive(qd_context *context, const request *asked, const job_command *method,
+                       qd_job *job, json_t *report)
 {
     /* The trace waits in memory, so that an interrupted run leaves no file behind. */
     qd_bytes trace = {0};
-    watcher self = {.bar = progress_start(asked->common[COMMON_QUIET] != NULL)};
-    if (trace_path) {
+    watcher self = {.method = method, .bar = progress_start(asked->common[COMMON_QUIET] != NULL)};
+    if (method->trace_path) {
         self.trace = open_memstream(&trace.data, &trace.size);
         if (!self.trace)
             return qd_out_of_memory(context);
-        fputs("iteration,stage,temperature,energy\n", self.trace);
+        fprintf(self.trace, "iteration,stage,%s,energy\n",
+                method->traces_residual ? "residual" : "temperature");
     }
     self.stages = json_object();
     qd_status status = qd_job_run(job, watch, &self);
@@ -56,7 +58,7 @@ qd_status drive_job(qd_context *context, const request *asked, qd_job *job, cons
     if (self.trace && fclose(self.trace) != 0)
         status = qd_out_of_memory(context);
     if (self.trace && status == QD_OK)
-        status = qd_write_file(context, trace_path, qd_write_bytes, &trace);
+        status = qd_write_file(context, method->trace_path, qd_write_bytes, &trace);
     free(trace.data);
     return status;
 }
@@ -74,15 +76,34 @@ int finish_command(const request *asked, const qd_context *context, qd_status st
     return status == QD_OK ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-int run_with_context(const request *asked,
-                     qd_status (*work)(qd_context *, const struct request *, json_t *report))
+static qd_status report_energy(qd_job *job, json_t *report)
+{
+    double energy;
+    QD_TRY(qd_job_energy(job, &energy));
+    json_object_set_new(report, "energy", json_real(energy));
+    return QD_OK;
+}
+
+static qd_status do_job(qd_context *context, const request *asked, const job_command *method,
+                        qd_job **job, json_t *report)
+{
+    QD_TRY(method->create(context, asked, job));
+    QD_TRY(drive(context, asked, method, *job, report));
+    if (asked->common[COMMON_JSON])
+        QD_TRY(report_energy(*job, report));
+    return method->deliver(context, asked, *job, report);
+}
+
+int run_job(const request *asked, const job_command *method)
 {
     qd_context *context;
+    qd_job *job = NULL;
     json_t *report = json_object();
     qd_status status = qd_context_create(&asked->device, &context);
     if (status == QD_OK)
-        status = work(context, asked, report);
+        status = do_job(context, asked, method, &job, report);
     const int exit_status = finish_command(asked, context, status, report);
+    qd_job_destroy(job);
     qd_context_destroy(context);
     return exit_status;
 }

@@ -9,16 +9,21 @@
 /* Adds the keys that every job has. */
 void describe_job(const qd_report *job, json_t *report);
 
-/* Runs the job to its end, describes it, and writes the trace if `trace_path` is not NULL. */
-qd_status drive_job(qd_context *context, const request *asked, qd_job *job, const char *trace_path,
-                    json_t *report);
-
 /* Prints the report or the context's error, frees the report, and returns the exit status. */
 int finish_command(const request *asked, const qd_context *context, qd_status status,
                    json_t *report);
 
-/* Gives `work` a context on the requested device and an empty report, then finishes. */
-int run_with_context(const request *asked,
-                     qd_status (*work)(qd_context *, const struct request *, json_t *report));
+/* What is particular to one method's command. */
+typedef struct job_command {
+    /* Reads the inputs. */
+    qd_status (*create)(qd_context *context, const request *asked, qd_job **job);
+    /* Writes the outputs of the finished job, and adds to the report. */
+    qd_status (*deliver)(qd_context *context, const request *asked, qd_job *job, json_t *report);
+    const char *trace_path; /* or NULL */
+    bool traces_residual;   /* in place of the temperature */
+} job_command;
+
+/* Opens the device, and takes the job from its inputs to its outputs. Returns the exit status. */
+int run_job(const request *asked, const job_command *method);
 
 #endif

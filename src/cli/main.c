@@ -6,7 +6,7 @@
 #include "cli/messages.h"
 #include "cli/outputs.h"
 
-static const command *const commands[] = {&segment_command, &view_command};
+static const command *const commands[] = {&segment_command, &colorize_command, &view_command};
 
 static int print_overview(void)
 {

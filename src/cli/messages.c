@@ -42,6 +42,13 @@ void progress_update(progress_bar *bar, const qd_report *report)
     bar->next_draw = qd_now() + 0.1;
 }
 
+void progress_announce(progress_bar *bar, const char *activity)
+{
+    if (bar->enabled)
+        fprintf(stderr, "%s...\r", activity);
+    bar->visible = bar->enabled;
+}
+
 void progress_end(progress_bar *bar)
 {
     if (bar->visible)

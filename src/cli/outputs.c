@@ -79,7 +79,8 @@ static qd_status check_output(qd_context *context, const request *asked, int ind
     if (is_standard_output(path))
         return check_standard_output(context, asked, output);
     if (output->kind >= OPTION_PICTURE)
-        QD_TRY(qd_check_picture_name(context, path, output->kind == OPTION_EXACT_PICTURE));
+        QD_TRY(qd_check_picture_name(context, path, output->kind >= OPTION_EXACT_PICTURE,
+                                     output->kind == OPTION_LAYER));
     return qd_check_writable(context, path);
 }
 
@@ -109,4 +110,16 @@ qd_status save_picture(qd_context *context, const char *path, const qd_image *pi
     if (!is_standard_output(path))
         return qd_image_save(context, path, picture);
     return qd_name_file(context, "standard output", qd_write_png(context, stdout, picture));
+}
+
+qd_status save_result(qd_context *context, const char *path, qd_job *job,
+                      qd_status (*get)(qd_job *, qd_image *))
+{
+    if (!path)
+        return QD_OK;
+    qd_image picture;
+    QD_TRY(get(job, &picture));
+    const qd_status status = save_picture(context, path, &picture);
+    qd_image_free(&picture);
+    return status;
 }

@@ -60,30 +60,13 @@ static qd_status deliver_labels(qd_context *context, const request *asked, qd_jo
     return status;
 }
 
-static qd_status save_painted(qd_context *context, const char *path, qd_job *job)
+static qd_status deliver(qd_context *context, const request *asked, qd_job *job, json_t *report)
 {
-    qd_image painted;
-    QD_TRY(qd_job_picture(job, &painted));
-    const qd_status status = save_picture(context, path, &painted);
-    qd_image_free(&painted);
-    return status;
-}
-
-static qd_status run_and_deliver(qd_context *context, const request *asked, qd_job *job,
-                                 json_t *report)
-{
-    QD_TRY(drive_job(context, asked, job, asked->options[TRACE], report));
     /* The paper's update never settles, so there the limit is no news. */
     if (qd_job_report(job)->stop == QD_STOP_LIMIT && !asked->common[COMMON_PAPER] &&
         asked->params.segment.optimize != QD_OPTIMIZE_NONE)
         qd_notice(context, "ICM reached --icm-iterations before it converged");
-    if (asked->common[COMMON_JSON]) {
-        double energy;
-        QD_TRY(qd_job_energy(job, &energy));
-        json_object_set_new(report, "energy", json_real(energy));
-    }
-    if (asked->options[OUTPUT])
-        QD_TRY(save_painted(context, asked->options[OUTPUT], job));
+    QD_TRY(save_result(context, asked->options[OUTPUT], job, qd_job_picture));
     if (asked->options[SAVE_MODEL]) {
         qd_model model;
         QD_TRY(qd_segment_model(job, &model));
@@ -92,18 +75,9 @@ static qd_status run_and_deliver(qd_context *context, const request *asked, qd_j
     return deliver_labels(context, asked, job, report);
 }
 
-static qd_status segment(qd_context *context, const request *asked, json_t *report)
-{
-    qd_job *job = NULL;
-    QD_TRY(create_job(context, asked, &job));
-    const qd_status status = run_and_deliver(context, asked, job, report);
-    qd_job_destroy(job);
-    return status;
-}
-
 static int run(const request *asked)
 {
-    return run_with_context(asked, segment);
+    return run_job(asked, &(job_command){create_job, deliver, asked->options[TRACE]});
 }
 
 const command segment_command = {

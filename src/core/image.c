@@ -40,6 +40,17 @@ qd_status qd_check_image(qd_context *context, const qd_image *image, const char 
     return QD_OK;
 }
 
+qd_status qd_check_alike(qd_context *context, const qd_image *other, const qd_image *image,
+                         const char *role)
+{
+    QD_TRY(qd_check_image(context, other, role));
+    if (other->width != image->width || other->height != image->height)
+        return qd_fail(context, QD_ERROR_ARGUMENT,
+                       "the %s is %dx%d, and the image %dx%d; their sizes must match", role,
+                       other->width, other->height, image->width, image->height);
+    return QD_OK;
+}
+
 qd_status qd_image_create(qd_context *context, int width, int height, int channels,
                           qd_sample sample, qd_image *image)
 {
@@ -74,6 +85,30 @@ void qd_image_set(const qd_image *image, int x, int y, int channel, double value
         ((uint16_t *)row)[i] = (uint16_t)qd_clamp(value * 257 + 0.5, 0, 65535);
     else
         ((float *)row)[i] = (float)(value / 255);
+}
+
+static void copy_last_channel(const qd_image *from, const qd_image *to)
+{
+#pragma omp parallel for
+    for (int y = 0; y < from->height; y++)
+        for (int x = 0; x < from->width; x++)
+            qd_image_set(to, x, y, to->channels - 1, qd_image_get(from, x, y, from->channels - 1));
+}
+
+qd_status qd_image_take_alpha(qd_context *context, const qd_image *image, qd_image *alpha)
+{
+    *alpha = (qd_image){0};
+    if (!qd_has_alpha(image))
+        return QD_OK;
+    QD_TRY(qd_image_create(context, image->width, image->height, 1, image->sample, alpha));
+    copy_last_channel(image, alpha);
+    return QD_OK;
+}
+
+void qd_image_put_alpha(const qd_image *image, const qd_image *alpha)
+{
+    if (alpha->data)
+        copy_last_channel(alpha, image);
 }
 
 static void convert_pixel(const qd_image *from, const qd_image *to, int x, int y)

@@ -51,6 +51,15 @@ qd_status qd_check_size(qd_context *context, int width, int height);
 /* Whether a caller's image can be read. `role` names it in the error. */
 qd_status qd_check_image(qd_context *context, const qd_image *image, const char *role);
 
+/* The same, and whether it is of the size of `image`. */
+qd_status qd_check_alike(qd_context *context, const qd_image *other, const qd_image *image,
+                         const char *role);
+
+/* Copies an image's alpha into an image of its own, which stays empty if there is none; and back.
+ */
+qd_status qd_image_take_alpha(qd_context *context, const qd_image *image, qd_image *alpha);
+void qd_image_put_alpha(const qd_image *image, const qd_image *alpha);
+
 /* Colour becomes luma, grey is repeated, and alpha is dropped or made opaque, as needed. */
 qd_status qd_image_convert(qd_context *context, const qd_image *image, int channels,
                            qd_sample sample, qd_image *converted);

@@ -42,7 +42,9 @@ double qd_gl_compile_seconds(const qd_gl *gl);
 typedef enum qd_format {
     QD_R8UI,
     QD_R32UI,
-    QD_RGBA16UI,
+    QD_RG32UI,
+    QD_RG32F,
+    QD_RGBA16,
     QD_RGBA32UI,
     QD_RGBA32F,
 } qd_format;
@@ -66,6 +68,16 @@ void qd_gl_release(qd_gl *gl, qd_texture *texture);
 /* One layer, top row first. `stride` is in bytes, a multiple of the texel's; 0 means packed. */
 void qd_gl_upload(qd_gl *gl, qd_texture *texture, int layer, const void *data, size_t stride);
 void qd_gl_read(qd_gl *gl, qd_texture *texture, int layer, void *data, size_t stride);
+
+/* Fills a flat texture row by row with fewer texels than it has. */
+void qd_gl_upload_list(qd_gl *gl, qd_texture *texture, const void *data, size_t texels);
+
+typedef struct qd_rows {
+    int first, end;
+} qd_rows;
+
+/* Between flat textures of one format and width. */
+void qd_gl_copy(qd_gl *gl, qd_texture *from, qd_texture *to, qd_rows rows);
 
 /* A pass reads `front` and draws `back`; then they swap. */
 typedef struct qd_pingpong {
@@ -111,9 +123,10 @@ typedef struct qd_pass {
     qd_input inputs[QD_MAX_INPUTS];
     qd_uniform uniforms[QD_MAX_UNIFORMS];
     qd_texture *target; /* layer n receives the shader's output n */
+    qd_rows rows;       /* of the target, if not all */
 } qd_pass;
 
-/* Draws one screen-aligned quad over the whole target. */
+/* Draws one screen-aligned quad over the target. */
 void qd_gl_run(qd_gl *gl, const qd_pass *pass);
 
 /* For drawing outside passes: the name of the shader's program, which the engine keeps. A vertex
@@ -123,5 +136,8 @@ qd_status qd_gl_link(qd_gl *gl, const char *shader, unsigned *program);
 /* Sums a layered RGBA32F texture, cut into `bands` bands of rows, into sums[layer][band][4].
  * Passes add small tiles in float, and the last few values are added in double. */
 void qd_gl_sum(qd_gl *gl, qd_texture *texture, int bands, double *sums);
+
+/* Likewise the largest values, or 0 if all are below that. */
+void qd_gl_max(qd_gl *gl, qd_texture *texture, int bands, double *largest);
 
 #endif

@@ -42,17 +42,17 @@ static bool bind_variable(qd_gl *gl, const qd_pass *pass, const qd_variable *var
     return false;
 }
 
-static void draw_quad(int width, int height)
+static void draw_quad(int width, qd_rows rows)
 {
-    glViewport(0, 0, width, height);
+    glViewport(0, rows.first, width, rows.end - rows.first);
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
 /* Drivers finish compiling at the first draw. Give them one texel, and count the wait as that. */
-static void warm_up(qd_gl *gl, qd_program *program)
+static void warm_up(qd_gl *gl, qd_program *program, int row)
 {
     const double start = qd_now();
-    draw_quad(1, 1);
+    draw_quad(1, (qd_rows){row, row + 1});
     glFinish();
     gl->compile_seconds += qd_now() - start;
     program->has_drawn = true;
@@ -74,6 +74,7 @@ void qd_gl_run(qd_gl *gl, const qd_pass *pass)
     if (gl->status != QD_OK)
         return;
     if (!program->has_drawn)
-        warm_up(gl, program);
-    draw_quad(pass->target->width, pass->target->height);
+        warm_up(gl, program, pass->rows.first);
+    draw_quad(pass->target->width,
+              pass->rows.end > 0 ? pass->rows : (qd_rows){0, pass->target->height});
 }

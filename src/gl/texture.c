@@ -15,7 +15,9 @@ static const struct format {
 } formats[] = {
     [QD_R8UI] = {GL_R8UI, GL_RED_INTEGER, GL_UNSIGNED_BYTE, 1},
     [QD_R32UI] = {GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, 4},
-    [QD_RGBA16UI] = {GL_RGBA16UI, GL_RGBA_INTEGER, GL_UNSIGNED_SHORT, 8},
+    [QD_RG32UI] = {GL_RG32UI, GL_RG_INTEGER, GL_UNSIGNED_INT, 8},
+    [QD_RG32F] = {GL_RG32F, GL_RG, GL_FLOAT, 8},
+    [QD_RGBA16] = {GL_RGBA16, GL_RGBA, GL_UNSIGNED_SHORT, 8},
     [QD_RGBA32UI] = {GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT, 16},
     [QD_RGBA32F] = {GL_RGBA32F, GL_RGBA, GL_FLOAT, 16},
 };
@@ -183,6 +185,31 @@ void qd_gl_upload(qd_gl *gl, qd_texture *texture, int layer, const void *data, s
     else
         glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, texture->width, texture->height, format->layout,
                         format->type, data);
+}
+
+void qd_gl_upload_list(qd_gl *gl, qd_texture *texture, const void *data, size_t texels)
+{
+    if (gl->status != QD_OK)
+        return;
+    const struct format *format = &formats[texture->format];
+    const size_t rest = texels % (size_t)texture->width;
+    const int rows = (int)(texels / (size_t)texture->width);
+    glBindTexture(GL_TEXTURE_2D, texture->name);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, texture->width, rows, format->layout, format->type,
+                    data);
+    if (rest > 0)
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, rows, (int)rest, 1, format->layout, format->type,
+                        (const char *)data + (texels - rest) * format->bytes);
+}
+
+void qd_gl_copy(qd_gl *gl, qd_texture *from, qd_texture *to, qd_rows rows)
+{
+    if (!qd_gl_bind_framebuffer(gl, from))
+        return;
+    glBindTexture(GL_TEXTURE_2D, to->name);
+    glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, rows.first, 0, rows.first, to->width,
+                        rows.end - rows.first);
 }
 
 void qd_gl_read(qd_gl *gl, qd_texture *texture, int layer, void *data, size_t stride)

@@ -17,9 +17,8 @@ qd_status qd_write_pnm(qd_context *context, FILE *stream, const void *image);  /
 qd_status qd_write_jpeg(qd_context *context, FILE *stream, const void *image); /* packed bytes */
 qd_status qd_write_bmp(qd_context *context, FILE *stream, const void *image);  /* packed bytes */
 
-/* Fails as qd_image_save() would for the extension, or if an `exact` format is wanted and this one
- * is lossy. */
-qd_status qd_check_picture_name(qd_context *context, const char *path, bool exact);
+/* Fails as qd_image_save() would for the extension, or if the format cannot keep what is asked. */
+qd_status qd_check_picture_name(qd_context *context, const char *path, bool exact, bool alpha);
 
 /* Decodes a picture file that is in memory. */
 qd_status qd_image_decode(qd_context *context, qd_bytes file, qd_image *image);

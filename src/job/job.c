@@ -85,13 +85,22 @@ qd_status qd_job_open(qd_job *job, double began)
     return open_on(job, NULL);
 }
 
+qd_status qd_job_keep(qd_job **job, qd_status status)
+{
+    if (status != QD_OK) {
+        qd_job_destroy(*job);
+        *job = NULL;
+    }
+    return status;
+}
+
 qd_status qd_job_step(qd_job *job)
 {
     QD_TRY(qd_job_enter(job, NULL, job));
     if (job->report.stop == QD_STOP_NONE) {
         const double start = work_clock(job);
-        job->kind->step(job);
         job->report.iterations++;
+        job->kind->step(job);
         job->report.seconds += work_clock(job) - start;
     }
     return qd_job_leave(job, QD_OK);
@@ -139,6 +148,18 @@ qd_status qd_job_image(qd_job *job, const qd_job_kind *kind,
     if (status != QD_OK)
         qd_image_free(image);
     return status;
+}
+
+qd_status qd_job_texture(qd_job *job, const qd_job_kind *kind,
+                         const qd_texture *(*draw)(qd_job *job), unsigned *texture)
+{
+    QD_TRY(qd_job_enter(job, kind, texture));
+    if (job->context->params.device != QD_DEVICE_CURRENT_GL)
+        return qd_job_leave(job, qd_fail(job->context, QD_ERROR_ARGUMENT,
+                                         "only an adopted OpenGL context can hand over textures"));
+    const qd_texture *drawn = draw(job);
+    *texture = drawn ? drawn->name : 0;
+    return qd_job_leave(job, QD_OK);
 }
 
 qd_status qd_job_picture(qd_job *job, qd_image *picture)

@@ -12,7 +12,7 @@ typedef struct qd_job_kind {
     qd_status (*open)(qd_job *job);
     /* Frees the back end, however far `open` got. */
     void (*close)(qd_job *job);
-    /* Does one iteration, and updates the report's stage, fraction, temperature and stop. */
+    /* Does one iteration, which is counted already, and updates the rest of the report. */
     void (*step)(qd_job *job);
     double (*energy)(qd_job *job);
     qd_status (*picture)(qd_job *job, qd_image *picture);
@@ -35,6 +35,9 @@ qd_status qd_job_create(qd_context *context, const qd_job_kind *kind, size_t siz
  * method started on its input, by qd_now(). */
 qd_status qd_job_open(qd_job *job, double began);
 
+/* Passes on how the set-up went, and destroys the job if it failed. */
+qd_status qd_job_keep(qd_job **job, qd_status status);
+
 /* The bracket for a method's own public calls. Leave only if entering succeeded. Leaving returns
  * the engine's failure if it has one, and `status` otherwise. */
 qd_status qd_job_enter(qd_job *job, const qd_job_kind *kind, const void *result);
@@ -43,5 +46,9 @@ qd_status qd_job_leave(qd_job *job, qd_status status);
 /* That bracket around a function that makes an image, which is left empty on any failure. */
 qd_status qd_job_image(qd_job *job, const qd_job_kind *kind,
                        qd_status (*make)(qd_job *job, qd_image *image), qd_image *image);
+
+/* And around one that draws a texture for the caller. */
+qd_status qd_job_texture(qd_job *job, const qd_job_kind *kind,
+                         const qd_texture *(*draw)(qd_job *job), unsigned *texture);
 
 #endif

@@ -91,7 +91,6 @@ static void paint_row(const qd_segmentation *self, const qd_image *palette, cons
                       int y)
 {
     const size_t pixel_size = qd_pixel_size(picture);
-    const size_t alpha_size = qd_sample_size(picture->sample);
     const uint8_t *labels[2] = {qd_pixel_label(&self->lattice, 0, y),
                                 qd_pixel_label(&self->lattice, 1, y)};
     const uint8_t *colours = palette->data;
@@ -104,9 +103,6 @@ static void paint_row(const qd_segmentation *self, const qd_image *palette, cons
         else
             memcpy(row + x * pixel_size, colour, pixel_size);
     }
-    for (size_t x = 0; self->alpha.data && x < width; x++)
-        memcpy(row + (x + 1) * pixel_size - alpha_size,
-               (uint8_t *)qd_image_row(&self->alpha, y) + x * alpha_size, alpha_size);
 }
 
 static qd_status paint(qd_job *job, qd_image *picture)
@@ -127,6 +123,7 @@ static qd_status paint(qd_job *job, qd_image *picture)
 #pragma omp parallel for
     for (int y = 0; y < picture->height; y++)
         paint_row(self, &palette, picture, y);
+    qd_image_put_alpha(picture, &self->alpha);
     qd_image_free(&palette);
     return QD_OK;
 }
@@ -138,15 +135,6 @@ static const qd_job_kind kind = {.open = open_backend,
                                  .picture = paint,
                                  .free = free_job};
 
-static qd_status keep_alpha(qd_context *context, const qd_image *image, qd_image *alpha)
-{
-    QD_TRY(qd_image_create(context, image->width, image->height, 1, image->sample, alpha));
-    for (int y = 0; y < image->height; y++)
-        for (int x = 0; x < image->width; x++)
-            qd_image_set(alpha, x, y, 0, qd_image_get(image, x, y, image->channels - 1));
-    return QD_OK;
-}
-
 static qd_status set_up(qd_segmentation *self, const qd_image *image,
                         const qd_segment_params *params)
 {
@@ -156,8 +144,7 @@ static qd_status set_up(qd_segmentation *self, const qd_image *image,
     self->model_given = self->params.model != NULL;
     self->start_given = self->params.start != NULL;
     self->shape = (qd_image){.channels = image->channels, .sample = image->sample};
-    if (qd_has_alpha(image))
-        QD_TRY(keep_alpha(context, image, &self->alpha));
+    QD_TRY(qd_image_take_alpha(context, image, &self->alpha));
     QD_TRY(qd_lattice_create(context, image, &self->params, &self->lattice));
     QD_TRY(qd_segmentation_plan(self));
     return qd_job_open(&self->job, began);
@@ -167,12 +154,7 @@ qd_status qd_segment_create(qd_context *context, const qd_image *image,
                             const qd_segment_params *params, qd_job **job)
 {
     QD_TRY(qd_job_create(context, &kind, sizeof(qd_segmentation), job));
-    const qd_status status = set_up((qd_segmentation *)*job, image, params);
-    if (status != QD_OK) {
-        qd_job_destroy(*job);
-        *job = NULL;
-    }
-    return status;
+    return qd_job_keep(job, set_up((qd_segmentation *)*job, image, params));
 }
 
 static qd_status export_labels(qd_job *job, qd_image *labels)
@@ -209,19 +191,18 @@ qd_status qd_segment_model(qd_job *job, qd_model *model)
     return qd_job_leave(job, QD_OK);
 }
 
-qd_status qd_segment_labels_texture(qd_job *job, unsigned *texture)
+static const qd_texture *draw_labels(qd_job *job)
 {
-    QD_TRY(qd_job_enter(job, &kind, texture));
-    if (job->context->params.device != QD_DEVICE_CURRENT_GL)
-        return qd_job_leave(job, qd_fail(job->context, QD_ERROR_ARGUMENT,
-                                         "only an adopted OpenGL context can hand over textures"));
     qd_segmentation *self = (qd_segmentation *)job;
     int numbers[QD_VOID + 1];
     number_classes(self, numbers);
     qd_segmentation_refresh_labels(self);
-    const qd_texture *map = qd_segment_gl_label_map(self->backend, numbers);
-    *texture = map ? map->name : 0;
-    return qd_job_leave(job, QD_OK);
+    return qd_segment_gl_label_map(self->backend, numbers);
+}
+
+qd_status qd_segment_labels_texture(qd_job *job, unsigned *texture)
+{
+    return qd_job_texture(job, &kind, draw_labels, texture);
 }
 
 qd_status qd_segment(qd_context *context, const qd_image *image, const qd_segment_params *params,

@@ -78,12 +78,9 @@ void qd_segment_defaults(qd_segment_params *defaults, size_t size, qd_preset pre
 static qd_status check_map(qd_context *context, const qd_image *map, const qd_image *image,
                            const char *role)
 {
-    QD_TRY(qd_check_image(context, map, role));
+    QD_TRY(qd_check_alike(context, map, image, role));
     if (map->channels != 1 || map->sample != QD_U8)
         return qd_fail(context, QD_ERROR_ARGUMENT, "the %s must be 8-bit grey", role);
-    if (map->width != image->width || map->height != image->height)
-        return qd_fail(context, QD_ERROR_ARGUMENT, "the %s is %dx%d, and the image %dx%d", role,
-                       map->width, map->height, image->width, image->height);
     return QD_OK;
 }
 

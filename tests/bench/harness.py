@@ -30,9 +30,10 @@ class Bench:
         dot = self.save("dot.png", np.zeros((1, 1), np.uint8))
         return self.quadrille("segment", dot, "--device", device)["renderer"]
 
-    def save(self, name: str, image: np.ndarray) -> Path:
+    def save(self, name: str, image: np.ndarray, *options: int) -> Path:
         path = self.scratch / name
-        cv2.imwrite(str(path), image[..., ::-1] if image.ndim == 3 else image)
+        bgr = image[..., [2, 1, 0, 3][:image.shape[2]]] if image.ndim == 3 else image
+        cv2.imwrite(str(path), bgr, list(options))
         return path
 
 
@@ -40,6 +41,12 @@ def load(path: Path) -> np.ndarray:
     """Grey or RGB, as the file has it."""
     image = cv2.imread(str(path), cv2.IMREAD_ANYCOLOR)
     return np.ascontiguousarray(image[..., ::-1]) if image.ndim == 3 else image
+
+
+def photo(width: int, height: int, name: str = "astronaut.jpg") -> np.ndarray:
+    image = load(ROOT / "assets" / name)
+    method = cv2.INTER_AREA if width < image.shape[1] else cv2.INTER_CUBIC
+    return cv2.resize(image, (width, height), interpolation=method)
 
 
 def data_files(pattern: str) -> list[Path]:

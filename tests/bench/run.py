@@ -1,15 +1,16 @@
 """Measures Quadrille beside plain C and its peers, and prints the tables of docs/benchmarks.md.
 
-With QUADRILLE_DATA set to a folder that has bsds/ and kodak/, those photos are measured too.
+With QUADRILLE_DATA set to a folder that has bsds/, kodak/ and scribbles/, those are measured too.
 """
 import argparse
 import tempfile
 from pathlib import Path
 
+import colorize
 import segment
 from harness import ROOT, Bench
 
-SECTIONS = {**segment.SECTIONS}
+SECTIONS = {**segment.SECTIONS, **colorize.SECTIONS}
 
 
 def main() -> None:

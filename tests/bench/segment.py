@@ -11,18 +11,11 @@ from scipy.ndimage import gaussian_filter
 from sklearn.mixture import GaussianMixture
 
 import graph_cut
-from harness import ROOT, Bench, best_seconds, data_files, load, print_table
+from harness import ROOT, Bench, best_seconds, data_files, load, photo, print_table
 
 ASSETS = ["astronaut.jpg", "camera.png", "coffee.png", "rocket.jpg"]
 STEPS = {"kmeans": "K-means", "ice": "ICE", "icm": "ICM", "sa": "SA"}
 Times = dict[tuple[str, str], float]
-
-
-def photo(width: int, height: int, grey: bool = False) -> np.ndarray:
-    image = load(ROOT / "assets/astronaut.jpg")
-    method = cv2.INTER_AREA if width < image.shape[1] else cv2.INTER_CUBIC
-    image = cv2.resize(image, (width, height), interpolation=method)
-    return cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) if grey else image
 
 
 def time_steps(bench: Bench, image: np.ndarray, classes: int, scope: str) -> Times:
@@ -138,8 +131,8 @@ def figure(bench: Bench) -> None:
     for grey, panels in zip((True, False), page.subplots(2, 2, sharey=True)):
         for (label, cases, varied), panel in zip(sweeps, panels):
             ticks = [case[varied] for case in cases]
-            runs = [time_steps(bench, photo(side, side, grey), classes, "steps")
-                    for side, classes in cases]
+            runs = [time_steps(bench, photo(side, side)[..., 1] if grey else photo(side, side),
+                               classes, "steps") for side, classes in cases]
             for i, (work, name) in enumerate(STEPS.items()):
                 for side, style, title in (("gl", "o-", "shaders"), ("cpu", ".:", "CPU back end")):
                     panel.loglog(ticks, [run["plain", work] / run[side, work] for run in runs],
@@ -157,4 +150,4 @@ def figure(bench: Bench) -> None:
     print("\nRedrew docs/acceleration.png")
 
 
-SECTIONS = {work.__name__: work for work in (speed, energy, accuracy, memory, figure)}
+SECTIONS = {f"segment-{work.__name__}": work for work in (speed, energy, accuracy, memory, figure)}

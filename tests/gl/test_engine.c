@@ -96,12 +96,14 @@ static void check_bad_pass(qd_pass pass, const char *part)
 TEST(mistakes_in_a_pass_are_statuses)
 {
     check_bad_pass((qd_pass){.shader = "common/none.frag"}, "no shader");
-    check_bad_pass((qd_pass){.shader = "common/sum.frag", .defines = "#error\n"}, "not compile");
-    check_bad_pass((qd_pass){.shader = "common/sum.frag"}, "needs `");
-    check_bad_pass((qd_pass){.shader = "common/sum.frag",
-                             .inputs = {{"terms"}},
-                             .uniforms = {{"bands", QD_INTS(1)}, {"bandRows", QD_INTS(1)}}},
-                   "its own target");
+    check_bad_pass((qd_pass){.shader = "common/reduce.frag", .defines = "#error\n"}, "not compile");
+    check_bad_pass((qd_pass){.shader = "common/reduce.frag"}, "needs `");
+    check_bad_pass(
+        (qd_pass){
+            .shader = "common/reduce.frag",
+            .inputs = {{"terms"}},
+            .uniforms = {{"bands", QD_INTS(1)}, {"bandRows", QD_INTS(1)}, {"largest", QD_INTS(0)}}},
+        "its own target");
 }
 
 TEST(a_gl_error_is_a_status)

@@ -1,5 +1,5 @@
 #version 330 core
-// One step of a reduction: each fragment adds a tile of texels. Tiles never cross from one band of
+// One step of a reduction: each fragment folds a tile of texels. Tiles never cross from one band of
 // rows into the next, and the layers' bands come out one below the other.
 
 const int TILE = 8;
@@ -7,8 +7,14 @@ const int TILE = 8;
 uniform sampler2DArray terms;
 uniform int bands; // in each layer
 uniform int bandRows;
+uniform int largest; // whether to take the maximum, and not the sum
 
 out vec4 total;
+
+vec4 combine(vec4 a, vec4 b)
+{
+    return largest != 0 ? max(a, b) : a + b;
+}
 
 void main()
 {
@@ -23,7 +29,7 @@ void main()
     for (int y = first.y; y < end.y; y++) {
         vec4 row = vec4(0.0);
         for (int x = first.x; x < end.x; x++)
-            row += texelFetch(terms, bandStart + ivec3(x, y, 0), 0);
-        total += row;
+            row = combine(row, texelFetch(terms, bandStart + ivec3(x, y, 0), 0));
+        total = combine(total, row);
     }
 }

@@ -1,0 +1,23 @@
+#version 330 core
+// One pixel of the result: the picture's own luma and the solved chroma, from YIQ back to RGB.
+
+uniform sampler2D guide;
+uniform sampler2DArray state; // x and r
+uniform vec2 lumaRange;       // the darkest luma, and the span
+
+out vec4 colour;
+
+const mat3 YIQ_TO_RGB = mat3(1.0, 1.0, 1.0,
+                             0.95617069, -0.27268860, -1.10374408,
+                             0.62143257, -0.64681324, 1.70062309);
+
+void main()
+{
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    ivec2 texel = ivec2(pixel.x >> 1, pixel.y);
+    bool second = (pixel.x & 1) == 1;
+    vec4 guides = texelFetch(guide, texel, 0);
+    vec4 chromas = texelFetch(state, ivec3(texel, 0), 0);
+    float luma = lumaRange.x + lumaRange.y * (abs(second ? guides.z : guides.y) - 1.0);
+    colour = vec4(YIQ_TO_RGB * vec3(luma, second ? chromas.zw : chromas.xy), 1.0);
+}

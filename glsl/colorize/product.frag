@@ -1,0 +1,13 @@
+#version 330 core
+// w = L p.
+
+#include "colorize/grid.glsl"
+
+uniform sampler2DArray p;
+
+out vec4 w;
+
+void main()
+{
+    w = laplacian(p, ivec2(gl_FragCoord.xy));
+}

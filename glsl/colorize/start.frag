@@ -1,0 +1,15 @@
+#version 330 core
+// The first state: x as given, and its residual r = -L x.
+
+#include "colorize/grid.glsl"
+
+uniform sampler2DArray x;
+
+layout(location = 0) out vec4 state[2];
+
+void main()
+{
+    ivec2 here = ivec2(gl_FragCoord.xy);
+    state[0] = texelFetch(x, ivec3(here, 0), 0);
+    state[1] = -laplacian(x, here);
+}

@@ -1,0 +1,86 @@
+/* quadrille colorize */
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/drive.h"
+#include "cli/messages.h"
+#include "cli/outputs.h"
+
+enum { OUTPUT, SAVE_MARKS, TRACE };
+
+/* The library can only guess from the pixels that they went through JPEG; the file says so. */
+static qd_status load_marks(qd_context *context, const char *path, qd_image *marks, qd_marks *kind)
+{
+    qd_bytes file;
+    QD_TRY(qd_read_file(context, path, &file));
+    if (*kind == QD_MARKS_AUTO && file.size > 2 && memcmp(file.data, "\xff\xd8", 2) == 0)
+        *kind = QD_MARKS_JPEG;
+    const qd_status status = qd_image_decode(context, file, marks);
+    free(file.data);
+    return qd_name_file(context, path, status);
+}
+
+static qd_status create_job(qd_context *context, const request *asked, qd_job **job)
+{
+    qd_colorize_params params = asked->params.colorize;
+    qd_image gray;
+    qd_image marks = {0};
+    QD_TRY(qd_image_load(context, asked->operands[0], &gray));
+    qd_status status = load_marks(context, asked->operands[1], &marks, &params.marks);
+    if (status == QD_OK) {
+        /* On a large picture the factor takes a while, and has no iterations to count. */
+        progress_bar bar = progress_start(asked->common[COMMON_QUIET] != NULL);
+        if (gray.width * gray.height > 1 << 20)
+            progress_announce(&bar, "preparing");
+        status = qd_name_file(context, asked->operands[1],
+                              qd_colorize_create(context, &gray, &marks, &params, job));
+        progress_end(&bar);
+    }
+    qd_image_free(&marks);
+    qd_image_free(&gray);
+    return status;
+}
+
+static qd_status deliver(qd_context *context, const request *asked, qd_job *job, json_t *report)
+{
+    const qd_report *ended = qd_job_report(job);
+    if (ended->stop == QD_STOP_LIMIT) /* a wrong result is worth a line even under --quiet */
+        say("stopped at the limit of %d iterations, before it converged; raise --iterations",
+            ended->iterations);
+    json_object_set_new(report, "residual", json_real(ended->residual));
+    QD_TRY(save_result(context, asked->options[OUTPUT], job, qd_job_picture));
+    return save_result(context, asked->options[SAVE_MARKS], job, qd_colorize_marks);
+}
+
+static int run(const request *asked)
+{
+    return run_job(asked, &(job_command){.create = create_job,
+                                         .deliver = deliver,
+                                         .trace_path = asked->options[TRACE],
+                                         .traces_residual = true});
+}
+
+const command colorize_command = {
+    .name = "colorize",
+    .synopsis = "GRAY MARKS -o color.png [flags]",
+    .summary = "Colour a grey photo from a few strokes",
+    .notes =
+        "MARKS is a copy of GRAY with strokes painted on it, or a transparent layer of strokes.\n"
+        "White or grey strokes mean no colour here. A colour GRAY gives only its luminance.\n\n"
+        "Example:\n"
+        "  quadrille colorize gray.png marked.png -o color.png --save-marks found.png\n",
+    .least_operands = 2,
+    .most_operands = 2,
+    .needs_output = true,
+    .options =
+        {
+            [OUTPUT] = {"output", OPTION_PICTURE, "FILE",
+                        "write the coloured picture; - is PNG on standard output", 'o'},
+            [SAVE_MARKS] = {"save-marks", OPTION_LAYER, "FILE",
+                            "write the marks that were found, as a layer that can be MARKS"},
+            [TRACE] = {"trace", OPTION_OUTPUT, "FILE.csv",
+                       "write the residual and the energy of each iteration"},
+        },
+    .table = &qd_colorize_table,
+    .run = run,
+};
