@@ -332,8 +332,8 @@ typedef struct qd_colorize_params {
     qd_preconditioner preconditioner; /* Cholesky / Jacobi */
     qd_marks marks;                   /* auto */
     int iterations;                   /* at most; 100000 */
-    double tolerance; /* Cholesky ends once no estimated error is this many 8-bit levels; 0.1 */
-    double epsilon;   /* Jacobi ends once |r| < epsilon (1 + |b|), on a 0-1 scale; 1e-7 */
+    double tolerance; /* Cholesky ends once no estimated error is this many 8-bit levels; 0.2 */
+    double epsilon;   /* Jacobi ends once |r| < epsilon (1 + |b|), on a 0-1 scale; 1e-8 */
     /* A picture whose chroma is the first guess, such as the result before another stroke; NULL */
     const qd_image *start;
 } qd_colorize_params;

@@ -6,6 +6,7 @@
 #include "colorize/factor.h"
 #include "colorize/steps.h"
 #include "colorize/yiq.h"
+#include "core/memory.h"
 
 enum { X, R, P, ZW, VECTORS }; /* z and w are never needed together, and share a vector */
 enum { SMALL_ROUND = 2000 };   /* nodes that are not worth waking the threads for */
@@ -62,7 +63,7 @@ static void *create(qd_gl *gl, const qd_grid *grid, const qd_colorize_params *pa
         self->vectors[v] = (pair *)qd_grid_array(grid, 2);
         made = made && self->vectors[v];
     }
-    self->ordered = malloc(((size_t)self->factor.count + 1) * sizeof *self->ordered);
+    self->ordered = qd_large_array((size_t)self->factor.count + 1, sizeof *self->ordered);
     self->rows = calloc((size_t)grid->height, sizeof *self->rows);
     if (!made || !self->ordered || !self->rows) {
         destroy(self);

@@ -6,6 +6,7 @@
 #include "colorize/factor_gl.h"
 #include "colorize/steps.h"
 #include "core/numeric.h"
+#include "core/memory.h"
 
 enum { DOT_ROWS = 16 }; /* as in dot.frag */
 
@@ -49,7 +50,7 @@ static void run_grid_pass(backend *self, const char *shader, qd_input vector, qd
 static bool upload_guide(backend *self)
 {
     const qd_grid *grid = self->grid;
-    float *texels = malloc(2 * (size_t)qd_grid_size(grid) * sizeof *texels);
+    float *texels = qd_large_array(2 * (size_t)qd_grid_size(grid), sizeof *texels);
     if (!texels)
         return false;
 #pragma omp parallel for

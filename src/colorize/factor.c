@@ -1,9 +1,11 @@
 #include "colorize/factor.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "colorize/graph.h"
 #include "core/random.h"
+#include "core/memory.h"
 
 typedef struct builder {
     qd_graph graph, next;
@@ -20,9 +22,12 @@ static bool make_room(builder *work, qd_factor *factor, size_t links)
     if (links + 2 <= work->link_room)
         return true;
     work->link_room = 2 * links + 2;
-    qd_link *grown = realloc(factor->up.links, work->link_room * sizeof *grown);
-    if (grown)
-        factor->up.links = grown;
+    qd_link *grown = qd_large_array(work->link_room, sizeof *grown);
+    if (grown && factor->up.links)
+        memcpy(grown, factor->up.links,
+               factor->up.starts[factor->round_starts[factor->rounds]] * sizeof *grown);
+    free(factor->up.links);
+    factor->up.links = grown;
     return grown != NULL;
 }
 
@@ -38,6 +43,7 @@ static void record_rows(const builder *work, int first, const qd_factor *factor)
         for (uint32_t e = 0; e < vertex.degree; e++)
             row[e] = (qd_link){graph->vertices[edges[e].node].pixel,
                                edges[e].weight * work->round.scales[i]};
+        factor->down.starts[first + i + 2] = vertex.forebears;
         factor->pixels[first + i] = vertex.pixel;
         factor->nodes[vertex.pixel] = first + i;
     }
@@ -66,19 +72,20 @@ static bool do_round(builder *work, uint64_t seed, qd_factor *factor)
 
 static bool eliminate_all(const qd_grid *grid, uint64_t seed, builder *work, qd_factor *factor)
 {
-    factor->nodes = malloc((size_t)qd_grid_size(grid) * sizeof *factor->nodes);
+    factor->nodes = qd_large_array((size_t)qd_grid_size(grid), sizeof *factor->nodes);
     if (!factor->nodes || !qd_graph_from_grid(grid, factor->nodes, &work->graph))
         return false;
     factor->count = work->graph.count;
     const size_t room = (size_t)factor->count + 1;
     factor->round_starts = calloc(1, sizeof *factor->round_starts);
-    factor->pixels = malloc(room * sizeof *factor->pixels);
-    factor->scales = malloc(room * sizeof *factor->scales);
-    factor->up.starts = calloc(room, sizeof *factor->up.starts);
-    work->next.vertices = malloc(room * sizeof *work->next.vertices);
-    work->round.picked = malloc(room * sizeof *work->round.picked);
-    work->round.places = malloc(room * sizeof *work->round.places);
-    bool going = factor->round_starts && factor->pixels && factor->scales && factor->up.starts &&
+    factor->pixels = qd_large_array(room, sizeof *factor->pixels);
+    factor->scales = qd_large_array(room, sizeof *factor->scales);
+    factor->up.starts = qd_large_array(room, sizeof *factor->up.starts);
+    factor->down.starts = qd_large_array(room + 1, sizeof *factor->down.starts);
+    work->next.vertices = qd_large_array(room, sizeof *work->next.vertices);
+    work->round.picked = qd_large_array(room, sizeof *work->round.picked);
+    work->round.places = qd_large_array(room, sizeof *work->round.places);
+    bool going = factor->round_starts && factor->pixels && factor->scales && factor->up.starts && factor->down.starts &&
                  work->next.vertices && work->round.picked && work->round.places &&
                  make_room(work, factor, 4 * room);
     while (going && work->graph.count > 0)
@@ -91,18 +98,15 @@ static bool transpose(qd_factor *factor)
 {
     const qd_triangle up = factor->up;
     const uint32_t links = up.starts[factor->count];
-    uint32_t *starts = factor->down.starts = calloc((size_t)factor->count + 2, sizeof *starts);
-    qd_link *down = factor->down.links = malloc(((size_t)links + 2) * sizeof *down);
-    if (!starts || !down)
+    uint32_t *starts = factor->down.starts;
+    qd_link *down = factor->down.links = qd_large_array((size_t)links + 2, sizeof *down);
+    if (!down)
         return false;
     up.links[links] = up.links[links + 1] = down[links] = down[links + 1] = (qd_link){0};
 #pragma omp parallel for
     for (uint32_t e = 0; e < links; e++)
         up.links[e].node = factor->nodes[up.links[e].node];
-    /* The counts go two places on, so that filling the rows moves each start to where it belongs.
-     */
-    for (uint32_t e = 0; e < links; e++)
-        starts[up.links[e].node + 2]++;
+    /* The rows' lengths are two places on, so that filling them moves each start into place. */
     for (int i = 0; i < factor->count; i++)
         starts[i + 2] += starts[i + 1];
     for (int i = 0; i < factor->count; i++)

@@ -10,10 +10,12 @@
 
 #include "core/numeric.h"
 #include "core/random.h"
+#include "core/memory.h"
 
 enum {
     EXACT_DEGREE = 4, /* up to here the whole clique is kept */
-    DEGREE_BINS = 64,
+    BINS = 64,
+    WINDOW = 16384,
     CHUNK = 2048 /* vertices that a thread rebuilds at a time */
 };
 
@@ -23,8 +25,8 @@ bool qd_graph_from_grid(const qd_grid *grid, int32_t *scratch, qd_graph *graph)
     for (int i = 0; i < qd_grid_size(grid); i++)
         numbers[i] = grid->guide[i] > 0 ? graph->count++ : -1;
     graph->edge_count = graph->edge_room = 4 * (size_t)graph->count;
-    graph->vertices = malloc(((size_t)graph->count + 1) * sizeof *graph->vertices);
-    graph->edges = malloc((graph->edge_room + 1) * sizeof *graph->edges);
+    graph->vertices = qd_large_array((size_t)graph->count + 1, sizeof *graph->vertices);
+    graph->edges = qd_large_array(graph->edge_room + 1, sizeof *graph->edges);
     if (!graph->vertices || !graph->edges)
         return false;
 #pragma omp parallel for
@@ -54,40 +56,64 @@ void qd_graph_free(qd_graph *graph)
 
 static int bin_of(const qd_graph *graph, int v, bool by_degree)
 {
-    return by_degree ? qd_min((int)graph->vertices[v].degree, DEGREE_BINS - 1) : 0;
+    const qd_vertex *vertex = &graph->vertices[v];
+    return qd_min((int)(by_degree ? vertex->degree : vertex->forebears), BINS - 1);
+}
+
+/* A stable counting sort, by degree or by forebears. */
+static void sort_vertices(const qd_graph *graph, bool by_degree, const int32_t *from, int count,
+                          int32_t *to)
+{
+    int starts[BINS + 1] = {0};
+    for (int i = 0; i < count; i++)
+        starts[bin_of(graph, from[i], by_degree) + 1]++;
+    for (int bin = 0; bin < BINS; bin++)
+        starts[bin + 1] += starts[bin];
+    for (int i = 0; i < count; i++)
+        to[starts[bin_of(graph, from[i], by_degree)]++] = from[i];
+}
+
+/* A vertex's forebears are its row in the factor. Rows of like length next to each other keep a
+ * GPU's lanes busy and a CPU's branches predictable; sorting only within windows keeps neighbours
+ * in the picture near in memory. */
+static void number_picked(const qd_graph *graph, const qd_round *round)
+{
+#pragma omp parallel for
+    for (int first = 0; first < round->count; first += WINDOW) {
+        const int count = qd_min(WINDOW, round->count - first);
+        int32_t window[WINDOW];
+        memcpy(window, round->picked + first, (size_t)count * sizeof *window);
+        sort_vertices(graph, false, window, count, round->picked + first);
+        for (int i = first; i < first + count; i++)
+            round->places[round->picked[i]] = -1 - i;
+    }
 }
 
 void qd_graph_pick(const qd_graph *graph, bool by_degree, qd_round *round)
 {
-    enum { FREE, BLOCKED, PICKED };
+    enum { PICKED = -1, BLOCKED = -2 };
     int32_t *order = round->picked;
     int32_t *places = round->places;
-    int starts[DEGREE_BINS + 1] = {0};
     for (int v = 0; v < graph->count; v++)
-        starts[bin_of(graph, v, by_degree) + 1]++;
-    for (int bin = 0; bin < DEGREE_BINS; bin++)
-        starts[bin + 1] += starts[bin];
-    for (int v = 0; v < graph->count; v++) {
-        order[starts[bin_of(graph, v, by_degree)]++] = v;
-        places[v] = FREE;
-    }
+        places[v] = order[v] = v;
+    if (by_degree)
+        sort_vertices(graph, true, places, graph->count, order);
     for (int i = 0; i < graph->count; i++) {
-        if (places[order[i]] != FREE)
+        if (places[order[i]] == BLOCKED)
             continue;
         const qd_vertex vertex = graph->vertices[order[i]];
         places[order[i]] = PICKED;
         for (uint32_t e = vertex.first; e < vertex.first + vertex.degree; e++)
             places[graph->edges[e].node] = BLOCKED;
     }
-    /* Both kinds keep their order, so that neighbours in the picture stay near in memory. */
     int picked = 0;
     for (int v = 0; v < graph->count; v++) {
-        const bool is_picked = places[v] == PICKED;
-        places[v] = is_picked ? -1 - picked : v - picked;
         round->picked[picked] = v;
-        picked += is_picked;
+        picked += places[v] == PICKED;
+        places[v] = v - picked;
     }
     round->count = picked;
+    number_picked(graph, round);
 }
 
 static void sort_by_weight(qd_link *edges, uint32_t degree)
@@ -210,6 +236,7 @@ static bool build_row(const rebuild *work, int v, row_builder *rows)
         const bool survives = places[edges[e].node] >= 0;
         if (!reserve(rows, survives ? 1 : work->graph->vertices[edges[e].node].degree))
             return false;
+        vertex.forebears += !survives;
         if (survives)
             join(rows, places[edges[e].node], edges[e].weight);
         else
@@ -263,12 +290,12 @@ bool qd_graph_eliminate(const qd_graph *graph, const qd_round *round, uint64_t s
     if (room >= next->edge_room) {
         free(next->edges);
         next->edge_room = room + 1;
-        next->edges = malloc(next->edge_room * sizeof *next->edges);
+        next->edges = qd_large_array(next->edge_room, sizeof *next->edges);
     }
     next->count = graph->count - round->count;
     next->edge_count = 0;
     const size_t links = round->starts[round->count] - round->starts[0];
-    const rebuild work = {graph, round, malloc((links + 1) * sizeof *work.trees), next};
+    const rebuild work = {graph, round, qd_large_array(links + 1, sizeof *work.trees), next};
     bool built = next->edges && work.trees;
     if (built) {
         prepare_picked(&work, seed);

@@ -5,6 +5,7 @@
 
 #include "colorize/yiq.h"
 #include "core/context.h"
+#include "core/memory.h"
 
 static size_t margin(const qd_grid *grid, int values)
 {
@@ -13,7 +14,7 @@ static size_t margin(const qd_grid *grid, int values)
 
 float *qd_grid_array(const qd_grid *grid, int values)
 {
-    float *array = calloc((size_t)grid->height + 2, margin(grid, values) * sizeof *array);
+    float *array = qd_large_array((size_t)grid->height + 2, margin(grid, values) * sizeof *array);
     return array ? array + margin(grid, values) : NULL;
 }
 

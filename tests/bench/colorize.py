@@ -89,7 +89,9 @@ def generated_cases() -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
 
 def cases(bench: Bench) -> Iterator[tuple[str, Pair, list[str]]]:
     for grey in data_files("scribbles/*_gray.*"):
-        pair = grey, grey.with_name(grey.name.replace("_gray", "_marked"))
+        # JPEG decoders differ by a level, and that changes the system: decode it once for both.
+        pair = (bench.save("grey.png", load(grey)),
+                grey.with_name(grey.name.replace("_gray", "_marked")))
         yield grey.stem[:-5], pair, []
         if grey.stem == "child_gray":
             yield "child, `--paper`", pair, ["--paper"]
