@@ -5,7 +5,7 @@ target_compile_options(oracle PRIVATE -O2)
 target_link_libraries(oracle PUBLIC m)
 
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
-add_library(support STATIC support/check.c support/program.c support/scenes.c)
+add_library(support STATIC support/check.c support/direct.c support/program.c support/scenes.c)
 target_link_libraries(support PUBLIC oracle quadrille_objects PkgConfig::CMOCKA)
 target_compile_definitions(support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                           QUADRILLE_COMMAND="$<TARGET_FILE:quadrille_command>")
@@ -34,6 +34,8 @@ quadrille_test(segment steps cpu gl)
 quadrille_test(segment sampler cpu gl)
 quadrille_test(segment results cpu gl)
 quadrille_test(segment job cpu gl)
+quadrille_test(colorize solver cpu gl)
+quadrille_test(colorize command cpu)
 quadrille_test(cli command cpu)
 quadrille_test(regression segment cpu gl)
 

@@ -6,11 +6,19 @@ uniform float windowTop; // in gl_FragCoord's terms
 uniform float unit;      // pixels in a layout unit
 uniform float divider;   // left of this, the photo shows in place of the result
 uniform vec2 range;      // the values that are shown as black and as white
+uniform bool hasResult;   // not before the first iteration
+uniform vec2 resultScale; // the result's texels across the picture; the edge may cut the last
+uniform int view;
 
 // Where a point near this fragment is in the picture, from 0 to 1.
 vec2 placeAt(vec2 offset)
 {
     return (vec2(gl_FragCoord.x, windowTop - gl_FragCoord.y) + offset - picture.xy) / picture.zw;
+}
+
+ivec2 texelAt(vec2 offset, ivec2 size)
+{
+    return clamp(ivec2(placeAt(offset) * resultScale), ivec2(0), size - 1);
 }
 
 vec3 stretch(vec3 colour)

@@ -62,9 +62,10 @@ static qd_status deliver_labels(qd_context *context, const request *asked, qd_jo
 
 static qd_status deliver(qd_context *context, const request *asked, qd_job *job, json_t *report)
 {
-    /* The paper's update never settles, so there the limit is no news. */
-    if (qd_job_report(job)->stop == QD_STOP_LIMIT && !asked->common[COMMON_PAPER] &&
-        asked->params.segment.optimize != QD_OPTIMIZE_NONE)
+    /* The simultaneous update never settles, so there the limit is no news. */
+    const qd_segment_params *params = &asked->params.segment;
+    if (qd_job_report(job)->stop == QD_STOP_LIMIT && params->update == QD_UPDATE_PHASED &&
+        params->optimize != QD_OPTIMIZE_NONE)
         qd_notice(context, "ICM reached --icm-iterations before it converged");
     QD_TRY(save_result(context, asked->options[OUTPUT], job, qd_job_picture));
     if (asked->options[SAVE_MODEL]) {

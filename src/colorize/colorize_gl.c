@@ -5,8 +5,8 @@
 
 #include "colorize/factor_gl.h"
 #include "colorize/steps.h"
-#include "core/numeric.h"
 #include "core/memory.h"
+#include "core/numeric.h"
 
 enum { DOT_ROWS = 16 }; /* as in dot.frag */
 

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "colorize/graph.h"
-#include "core/random.h"
 #include "core/memory.h"
+#include "core/random.h"
 
 typedef struct builder {
     qd_graph graph, next;
@@ -85,9 +85,9 @@ static bool eliminate_all(const qd_grid *grid, uint64_t seed, builder *work, qd_
     work->next.vertices = qd_large_array(room, sizeof *work->next.vertices);
     work->round.picked = qd_large_array(room, sizeof *work->round.picked);
     work->round.places = qd_large_array(room, sizeof *work->round.places);
-    bool going = factor->round_starts && factor->pixels && factor->scales && factor->up.starts && factor->down.starts &&
-                 work->next.vertices && work->round.picked && work->round.places &&
-                 make_room(work, factor, 4 * room);
+    bool going = factor->round_starts && factor->pixels && factor->scales && factor->up.starts &&
+                 factor->down.starts && work->next.vertices && work->round.picked &&
+                 work->round.places && make_room(work, factor, 4 * room);
     while (going && work->graph.count > 0)
         going = do_round(work, seed, factor);
     return going;

@@ -46,7 +46,8 @@ static bool upload_triangle(qd_gl *gl, const qd_grid *grid, qd_factor *tables, b
     from->links = NULL;
 
     to->rows = list_texture(gl, factor, QD_RGBA32UI, (size_t)tables->count);
-    row_texel *rows = qd_large_array((size_t)tables->count + (1U << factor->fold_bits), sizeof *rows);
+    row_texel *rows =
+        qd_large_array((size_t)tables->count + (1U << factor->fold_bits), sizeof *rows);
     if (!rows)
         return false;
 #pragma omp parallel for

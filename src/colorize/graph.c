@@ -1,23 +1,25 @@
 /* Randomised elimination, after R. Kyng and S. Sachdeva, "Approximate Gaussian Elimination for
  * Laplacians". Removing a vertex with edges w and pivot D = ground + sum of w should join every
- * pair of its neighbours by w_a w_b / D. Where that clique is large, a random tree with the same
- * expectation stands in for it, so the graph stays sparse. Nothing is ever subtracted, so float is
+ * pair of its neighbours by w_a w_b / D. Where that clique is large, a random tree of the same
+ * total weight stands in for it, so the graph stays sparse. Nothing is ever subtracted, so float is
  * enough, however far apart the weights are. */
 #include "colorize/graph.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/memory.h"
 #include "core/numeric.h"
 #include "core/random.h"
-#include "core/memory.h"
 
 enum {
-    EXACT_DEGREE = 4, /* up to here the whole clique is kept */
+    EXACT_DEGREE = 6, /* up to here the whole clique is kept */
     BINS = 64,
     WINDOW = 16384,
     CHUNK = 2048 /* vertices that a thread rebuilds at a time */
 };
+
+static const float NEAR_TIE = 0.95F;
 
 bool qd_graph_from_grid(const qd_grid *grid, int32_t *scratch, qd_graph *graph)
 {
@@ -127,7 +129,9 @@ static void sort_by_weight(qd_link *edges, uint32_t degree)
     }
 }
 
-/* Each neighbour but the heaviest is joined to one heavier neighbour, drawn by weight. */
+/* Each neighbour but the heaviest is joined to one heavier neighbour, drawn by weight. A draw
+ * that is not about the heaviest gives way to it: an edge that lands on a light neighbour
+ * overstates their tie, and conjugate gradients spends iterations on each such accident. */
 static void draw_tree(qd_link *edges, uint32_t degree, float scale, qd_random random, qd_link *tree)
 {
     sort_by_weight(edges, degree);
@@ -137,6 +141,8 @@ static void draw_tree(qd_link *edges, uint32_t degree, float scale, qd_random ra
         uint32_t b = degree - 1;
         for (; b > a + 1 && mark >= edges[b].weight; b--)
             mark -= edges[b].weight;
+        if (edges[b].weight < NEAR_TIE * edges[degree - 1].weight)
+            b = degree - 1;
         tree[a] = (qd_link){edges[b].node, edges[a].weight * (later * scale)};
         later += edges[a].weight;
     }

@@ -6,7 +6,7 @@
 
 typedef struct qd_vertex {
     uint32_t first, degree; /* its edges */
-    uint32_t forebears; /* how many of its neighbours were eliminated */
+    uint32_t forebears;     /* how many of its neighbours were eliminated */
     int32_t pixel;
     float ground; /* the weight that ties it to the marks */
 } qd_vertex;

@@ -74,33 +74,44 @@ static int measure(const qd_image *gray, const qd_image *marks, rule by, const c
     return painted;
 }
 
-static bool is_core(const changes *found, int x, int y, int radius)
+static float largest_near(const changes *found, int x, int y, int radius)
 {
-    const float own = found->chroma[y * found->width + x] + 1;
-    for (int v = qd_max(y - radius, 0); v <= qd_min(y + radius, found->height - 1); v++)
+    float largest = 0;
+    for (int v = qd_max(y - radius, 0); v <= qd_min(y + radius, found->height - 1); v++) {
+        const float *row = found->chroma + v * found->width;
         for (int u = qd_max(x - radius, 0); u <= qd_min(x + radius, found->width - 1); u++)
-            if (CORE * found->chroma[v * found->width + u] > own)
-                return false;
-    return true;
+            largest = row[u] > largest ? row[u] : largest;
+    }
+    return largest;
 }
 
-/* JPEG scatters faint specks of colour, where a brush leaves none that is not the rim of a stroke.
- * This finds them in a JPEG that was saved again in another format, too. */
+static bool is_core(const changes *found, int x, int y, int radius)
+{
+    const int at = y * found->width + x;
+    return found->counts[at] && found->chroma[at] + 1 >= CORE * largest_near(found, x, y, radius);
+}
+
+/* Recognises a JPEG that was saved again in another format. Its noise has peaks too faint to count,
+ * which no brush leaves, and others just strong enough to pass for marks. */
 static bool is_speckled(const changes *found)
 {
-    int specks = 0;
-    int cores = 0;
-    int faint = 0;
-#pragma omp parallel for reduction(+ : specks, cores, faint)
+    const float visible = 0.3F;
+    const float weak = 2.5F * LOSSLESS.chroma;
+    int faint_peaks = 0;
+    int weak_marks = 0;
+    int marks = 0;
+#pragma omp parallel for reduction(+ : faint_peaks, weak_marks, marks)
     for (int y = 0; y < found->height; y++) {
         for (int x = 0, at = y * found->width; x < found->width; x++, at++) {
-            const bool core = found->counts[at] && is_core(found, x, y, LOSSLESS.window);
-            cores += core;
-            specks += core && found->chroma[at] > LOSSLESS.chroma && found->chroma[at] < 5;
-            faint += !found->counts[at] && found->chroma[at] > 0.3F;
+            const float chroma = found->chroma[at];
+            const bool core = is_core(found, x, y, LOSSLESS.window);
+            marks += core;
+            weak_marks += core && chroma > LOSSLESS.chroma && chroma < weak;
+            faint_peaks += !found->counts[at] && chroma > visible &&
+                           chroma >= largest_near(found, x, y, LOSSLESS.window);
         }
     }
-    return specks > cores / 10 && faint > specks / 4;
+    return faint_peaks > marks / 100 && weak_marks > marks / 100;
 }
 
 static void copy_mark(const qd_image *marks, const qd_image *layer, int x, int y)
@@ -124,7 +135,7 @@ static void find_cores(const qd_image *gray, const qd_image *marks, qd_marks kin
 #pragma omp parallel for
     for (int y = 0; y < found->height; y++)
         for (int x = 0; x < found->width; x++)
-            if (found->counts[y * found->width + x] && is_core(found, x, y, window))
+            if (is_core(found, x, y, window))
                 copy_mark(marks, layer, x, y);
 }
 

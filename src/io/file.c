@@ -129,6 +129,17 @@ static qd_status write_and_close(qd_context *context, const char *path, FILE *fi
     return status;
 }
 
+/* The standard stream that a name such as /dev/stdout leads to, or -1. */
+static int standard_stream(const destination *to)
+{
+    struct stat stream;
+    for (int fd = STDOUT_FILENO; to->exists && fd <= STDERR_FILENO; fd++)
+        if (fstat(fd, &stream) == 0 && stream.st_dev == to->old.st_dev &&
+            stream.st_ino == to->old.st_ino)
+            return fd;
+    return -1;
+}
+
 qd_status qd_write_file(qd_context *context, const char *path, qd_write_fn write,
                         const void *content)
 {
@@ -136,7 +147,11 @@ qd_status qd_write_file(qd_context *context, const char *path, qd_write_fn write
     const int error = locate(path, &to);
     if (error)
         return fail_to(context, "write", path, error);
-    if (to.exists && !S_ISREG(to.old.st_mode)) /* a pipe or a device must not be replaced */
+    /* Pipes, devices and the files behind our own streams must not be replaced. */
+    if (standard_stream(&to) >= 0)
+        return write_and_close(context, path, fdopen(dup(standard_stream(&to)), "wb"), write,
+                               content);
+    if (to.exists && !S_ISREG(to.old.st_mode))
         return write_and_close(context, path, fopen(path, "wbe"), write, content);
 
     char beside[PATH_MAX + 64];

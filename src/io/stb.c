@@ -48,7 +48,8 @@ qd_status qd_read_stb(qd_context *context, qd_bytes file, qd_image *image)
     qd_image read = {0};
     if (!stbi_info_from_memory(bytes, (int)file.size, &read.width, &read.height, &read.channels))
         return qd_fail(context, QD_ERROR_FORMAT,
-                       "not a PNG, JPEG, BMP, GIF, TGA or PNM picture, or its header is damaged");
+                       "not a PNG, JPEG, BMP, GIF, TGA or PNM picture, or one that is damaged "
+                       "or of a rare kind, such as run-length BMP");
     /* A BMP stored top row first states a negative height. */
     QD_TRY(qd_check_size(context, read.width, read.height < 0 ? -read.height : read.height));
 

@@ -117,6 +117,7 @@ qd_status qd_lattice_create(qd_context *context, const qd_image *image,
                             .columns = qd_divide_up(image->width, 2 * QD_SPAN) * QD_SPAN,
                             .rows = qd_divide_up(image->height, 2),
                             .classes = params->classes,
+                            .finest_gap = image->sample == QD_U8 ? BYTE_LEVEL : 1,
                             .scale = 1.0 / BYTE_LEVEL};
     lattice->labels = malloc(qd_framed_size(lattice));
     if (!lattice->labels)
@@ -165,26 +166,37 @@ static void mark_levels(const qd_lattice *lattice, int phase, int y, bool *prese
     }
 }
 
-double qd_lattice_level_step(const qd_lattice *lattice)
+static int smallest_gap(const bool *present, int *count)
 {
-    /* Rows spread over the image show its spacing as well as all of them would. */
-    enum { ROWS = 64, FEW_LEVELS = 16 };
-    bool present[LEVELS] = {false};
-    for (int y = 0; y < lattice->rows; y += qd_divide_up(lattice->rows, ROWS))
-        for (int phase = 0; phase < QD_PHASES; phase++)
-            mark_levels(lattice, phase, y, present);
-
-    int step = LEVELS;
-    int count = 0;
+    int gap = LEVELS;
+    *count = 0;
     for (int level = 0, previous = -LEVELS; level < LEVELS; level++) {
         if (!present[level])
             continue;
-        step = qd_min(step, level - previous);
+        gap = qd_min(gap, level - previous);
         previous = level;
-        count++;
+        ++*count;
+    }
+    return gap;
+}
+
+double qd_lattice_level_step(const qd_lattice *lattice)
+{
+    enum { SWEEPS = 32, FEW_LEVELS = 16 };
+    bool present[LEVELS] = {false};
+    int gap = LEVELS;
+    int count = 0;
+    /* A photo shows the finest gap that it can have within the first sweep of rows. */
+    for (int sweep = 0; sweep < SWEEPS && gap > lattice->finest_gap; sweep++) {
+        for (int y = sweep; y < lattice->rows; y += SWEEPS)
+            for (int phase = 0; phase < QD_PHASES; phase++)
+                mark_levels(lattice, phase, y, present);
+        gap = smallest_gap(present, &count);
     }
     /* The few colours of a drawing are exact, however far apart they are. */
-    return lattice->scale * (count < FEW_LEVELS ? qd_min(step, BYTE_LEVEL) : step);
+    if (count < FEW_LEVELS)
+        gap = qd_min(qd_max(gap / FEW_LEVELS, lattice->finest_gap), BYTE_LEVEL);
+    return lattice->scale * gap;
 }
 
 void qd_lattice_export(const qd_lattice *lattice, const int *numbers, const qd_image *labels)

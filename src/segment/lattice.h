@@ -25,6 +25,7 @@ typedef struct qd_lattice {
     int columns, rows;    /* of a phase */
     int channels;         /* 1 or 3 */
     int classes;          /* in use; set by whoever seeds them */
+    int finest_gap;       /* between two samples, that the input's type allows */
     double offset, scale; /* a sample s is offset + scale * s on the 0-255 scale */
     uint16_t *samples;
     uint8_t *labels; /* framed planes */

@@ -51,27 +51,21 @@ static void draw_sample(seeder *self, qd_random *random)
     }
 }
 
-static double weight_of(const seeder *self, int i, bool by_distance)
-{
-    return by_distance ? self->nearest[i] : (float)(self->nearest[i] > 0);
-}
-
-/* False if every colour of the sample is a seed already. */
+/* False if every colour of the sample is a seed already. The draw is a race, in which each pixel
+ * has an exponential time divided by its weight. Unlike a search of the running total, that mostly
+ * picks the same place when the colours change a little: in a smaller copy of the image, say. */
 static bool draw_colour(const seeder *self, bool by_distance, qd_random *random, colour *drawn)
 {
-    double total = 0;
-    for (int i = 0; i < self->sample_size; i++)
-        total += weight_of(self, i, by_distance);
-    const double mark = total * qd_random_unit(random);
-    double passed = 0;
+    double best = INFINITY;
     for (int i = 0; i < self->sample_size; i++) {
-        passed += weight_of(self, i, by_distance);
-        if (passed > mark) {
+        const double weight = by_distance ? self->nearest[i] : (float)(self->nearest[i] > 0);
+        const double unit = qd_random_unit(random);
+        if (weight > 0 && unit < best * weight && -log1p(-unit) < best * weight) {
+            best = -log1p(-unit) / weight;
             *drawn = self->sample[i];
-            return true;
         }
     }
-    return false;
+    return best < INFINITY;
 }
 
 static float nearest_with(const seeder *self, int i, colour seed)

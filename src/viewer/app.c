@@ -20,12 +20,15 @@ qd_status app_close(app *self, qd_status status, qd_context *errors)
         qd_set_error(errors, "%s", qd_context_error(self->context));
     else if (state->file_count > 0 && !state->source.path)
         status = qd_fail(errors, QD_ERROR_FILE, "no file could be opened");
+    else if (self->run_failed)
+        status = qd_fail(errors, QD_ERROR_ARGUMENT, "the last run failed");
     else if (self->save_failed)
         status = qd_fail(errors, QD_ERROR_FILE, "a result was not saved");
     if (self->running.job && state->options->on_close)
         state->options->on_close(state->options->user, state->settings.mode->name,
                                  qd_job_report(self->running.job));
     run_end(&self->running);
+    qd_image_free(&self->layer);
     state_free(&self->state);
     if (self->context && self->context->gl)
         stage_free(&self->picture);
@@ -39,6 +42,7 @@ static void check_run(app *self, qd_status status)
 {
     if (status == QD_OK)
         return;
+    self->run_failed = true;
     qd_name_file(self->context, source_name(&self->state.source), status);
     state_tell(&self->state, true, "The run stopped", qd_context_error(self->context));
     run_end(&self->running);
@@ -78,6 +82,39 @@ bool app_is_saving(const app *self)
     return saver_is_busy(self->state.saver);
 }
 
+static qd_status redraw_strokes(app *self)
+{
+    viewer_state *state = &self->state;
+    state->strokes_changed = false;
+    qd_image_free(&self->layer);
+    if (state->settings.mode->method->paints)
+        QD_TRY(strokes_draw(self->context, state_strokes(state), source_preview(&state->source),
+                            state->source.step, &self->layer));
+    stage_show_strokes(&self->picture, &self->layer);
+    return QD_OK;
+}
+
+static qd_status restart(app *self, qd_image *previous)
+{
+    viewer_state *state = &self->state;
+    const method *chosen = state->settings.mode->method;
+    /* After a stroke, the colour spreads from where it was. */
+    if (state->strokes_moved && self->running.job && self->running.method == chosen &&
+        self->run_serial == state->source_serial)
+        QD_TRY(qd_job_picture(self->running.job, previous));
+    state->wants_restart = state->strokes_moved = self->run_failed = false;
+    self->run_serial = state->source_serial;
+    run_end(&self->running);
+    QD_TRY(source_reduce(self->context, chosen->most_pixels[!qd_gl_is_software(self->context->gl)],
+                         &state->source));
+    QD_TRY(redraw_strokes(self));
+    if (chosen->paints && !has_marks(&self->layer))
+        return QD_OK;
+    const inputs given = {source_preview(&state->source), &self->layer,
+                          previous->data ? previous : NULL};
+    return run_start(&self->running, self->context, &given, &state->settings);
+}
+
 void app_update(app *self, double seconds)
 {
     viewer_state *state = &self->state;
@@ -89,9 +126,9 @@ void app_update(app *self, double seconds)
     state->wants_frame = true;
     if (state->wants_restart) {
         /* A frame goes out before the first iteration, which may have shaders to compile. */
-        state->wants_restart = false;
-        check_run(self, run_start(&self->running, self->context, source_preview(&state->source),
-                                  &state->settings));
+        qd_image previous = {0};
+        check_run(self, restart(self, &previous));
+        qd_image_free(&previous);
     } else {
         check_run(self, run_advance(&self->running, state->paused ? 0 : seconds));
         state->wanted_steps = qd_max(state->wanted_steps - 1, 0);
@@ -101,11 +138,13 @@ void app_update(app *self, double seconds)
 qd_status app_draw(app *self)
 {
     viewer_state *state = &self->state;
+    if (state->strokes_changed)
+        check_run(self, redraw_strokes(self));
     check_run(self, run_present(&self->running, state->view));
     QD_TRY(stage_draw(&self->picture, state, &self->running));
     canvas_begin(self->pad, &state->camera);
     draw_panel(self->pad, state, &self->running);
-    draw_cards(self->pad, state);
+    draw_cards(self->pad, state, !self->running.job && !self->run_failed);
     canvas_end(self->pad);
     state->wants_frame = false;
     return QD_OK;
@@ -119,7 +158,7 @@ void app_title(const app *self, char *title, size_t size)
         status = "saving";
     else if (state->wants_restart || run_is_going(&self->running))
         status = state->paused ? "paused" : "running";
-    else if (!self->running.job)
+    else if (self->run_failed)
         status = "failed";
     snprintf(title, size, "Quadrille - %s - %s%s - %s", source_name(&state->source),
              state->settings.mode->title,

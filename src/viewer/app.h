@@ -11,14 +11,16 @@ typedef struct app {
     run running;
     stage picture;
     canvas *pad;
-    bool save_failed;
+    int run_serial; /* the source_serial of the picture that the run is on */
+    qd_image layer; /* the strokes at the size of the preview, in a mode that paints */
+    bool save_failed, run_failed;
 } app;
 
 /* Needs closing even after a failure. */
 qd_status app_open(app *self, const viewer_options *options);
 
 /* Passes `status` on, with its sentence in `errors`. A success becomes a failure if none of the
- * user's files could be opened, or one of the saves failed. */
+ * user's files could be opened, or a save or the last run failed. */
 qd_status app_close(app *self, qd_status status, qd_context *errors);
 
 /* Catches up with the state, and iterates for up to `seconds`. */

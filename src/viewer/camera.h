@@ -4,7 +4,7 @@
 
 #include "quadrille.h"
 
-enum { PANEL_WIDTH = 300, PANEL_HEIGHT = 700 }; /* in layout units */
+enum { PANEL_WIDTH = 300, PANEL_HEIGHT = 720 }; /* in layout units */
 
 typedef struct box {
     double x, y, width, height;

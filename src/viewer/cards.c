@@ -1,16 +1,17 @@
 #include <math.h>
 
 #include "viewer/overlay.h"
+#include "viewer/painting.h"
 #include "viewer/saver.h"
 
-enum { MARGIN = 16, PADDING = 14, LINE = 19, MOST_LINES = 8, WIDEST_MESSAGE = 820 };
+enum { MARGIN = 16, TAG_TOP = 84, PADDING = 14, LINE = 19, MOST_LINES = 8, WIDEST_MESSAGE = 820 };
 
 static void draw_tag(canvas *pad, double x, alignment side, const char *text)
 {
     const double width = canvas_text_width(pad, TEXT_SMALL, text) + 16;
     const double left = side == ALIGN_LEFT ? x + 8 : x - 8 - width;
-    canvas_box(pad, (box){left, MARGIN + 8, width, 22}, 11, COLOUR_PANEL);
-    canvas_text(pad, left + 8, MARGIN + 19, (style){TEXT_SMALL, COLOUR_TEXT}, text);
+    canvas_box(pad, (box){left, TAG_TOP, width, 22}, 11, COLOUR_PANEL);
+    canvas_text(pad, left + 8, TAG_TOP + 11, (style){TEXT_SMALL, COLOUR_TEXT}, text);
 }
 
 static void draw_divider(canvas *pad, box room, double divider)
@@ -51,18 +52,22 @@ static void draw_message(canvas *pad, box room, rgba colour, const char *headlin
 static void draw_help(canvas *pad, box room)
 {
     static const char *const rows[][2] = {
-        {"1 – 5", "Choose the algorithm"},
+        {"1 – 6", "Choose the algorithm"},
         {"Space", "Pause or go on"},
         {".", "One iteration"},
         {"R", "Restart with a new seed"},
-        {"↓ ↑", "Fewer or more classes"},
-        {"[ ]", "Less or more smoothness, β"},
+        {"↓ ↑", "Fewer or more classes; the brush's size"},
+        {"[ ]", "Less or more β"},
         {"P", "The paper's version, or the best"},
-        {"V", "Class means, distinct colours, outlines"},
+        {"V", "Another view of the result"},
         {"Tab", "Split against the original"},
         {"← →", "Previous or next file; or drop one here"},
         {"Wheel", "Zoom at the pointer"},
-        {"Drag", "Pan, or move the split"},
+        {"Drag", "Pan, or move the split. In 6: paint"},
+        {"Right", "Drag with this button to pan in any mode"},
+        {"C  X", "Next or previous colour"},
+        {"E", "Eraser"},
+        {"U", "Undo a stroke"},
         {"0", "Fit the picture to the window"},
         {"S", "Save the full result, and show its command"},
         {"H", "Show or hide this help"},
@@ -80,13 +85,52 @@ static void draw_help(canvas *pad, box room)
     }
 }
 
-void draw_cards(canvas *pad, const viewer_state *state)
+static void draw_palette(canvas *pad, const viewer_state *state)
+{
+    const box first = swatch_place(&state->camera, 0);
+    const box last = swatch_place(&state->camera, PALETTE_SIZE - 1);
+    canvas_box(pad,
+               (box){first.x - 6, first.y - 6, last.x + last.width - first.x + 12,
+                     last.y + last.height - first.y + 12},
+               8, COLOUR_PANEL);
+    for (int i = 0; i < PALETTE_SIZE; i++) {
+        const box place = swatch_place(&state->camera, i);
+        if (i == state->brush.colour && !state->brush.erases)
+            canvas_box(pad, place, 6, COLOUR_TEXT);
+        canvas_box(pad, (box){place.x + 2, place.y + 2, place.width - 4, place.height - 4}, 4,
+                   palette[i] << 8 | 255);
+    }
+}
+
+/* A ring of the brush's size at the pointer: dark under light, to show on any picture. */
+static void draw_brush(canvas *pad, const viewer_state *state)
+{
+    enum { SIDES = 24 };
+    const double unit = state->camera.unit;
+    const double radius = painting_radius(state) / unit;
+    const double x = state->pointer[0] / unit;
+    const double y = state->pointer[1] / unit;
+    const rgba colour = state->brush.erases ? COLOUR_TEXT : palette[state->brush.colour] << 8 | 255;
+    for (int i = 0; i < 2 * SIDES; i++) {
+        const double from = 2 * M_PI * i / SIDES;
+        const double to = from + 2 * M_PI / SIDES;
+        canvas_line(pad, x + radius * cos(from), y + radius * sin(from), x + radius * cos(to),
+                    y + radius * sin(to), i < SIDES ? 3.5 : 1.5, i < SIDES ? COLOUR_WELL : colour);
+    }
+}
+
+void draw_cards(canvas *pad, const viewer_state *state, bool awaits_strokes)
 {
     box room = camera_stage(&state->camera);
     room.width /= state->camera.unit;
     room.height /= state->camera.unit;
     if (state->split)
         draw_divider(pad, room, state->divider);
+    const bool paints = state->settings.mode->method->paints;
+    if (paints && state->pointer[0] > 0 && state->pointer[0] < room.width * state->camera.unit)
+        draw_brush(pad, state);
+    if (paints)
+        draw_palette(pad, state);
     if (state->message.headline[0]) {
         draw_message(pad, room, state->message.is_error ? COLOUR_BAD : COLOUR_GOOD,
                      state->message.headline, state->message.detail);
@@ -96,6 +140,10 @@ void draw_cards(canvas *pad, const viewer_state *state)
                  100 * saver_fraction(state->saver));
         draw_message(pad, room, COLOUR_ACCENT, headline,
                      state->wants_quit ? "Quitting after that. Press Q again to give it up." : "");
+    } else if (paints && awaits_strokes) {
+        draw_message(pad, room, COLOUR_ACCENT,
+                     "Paint a few strokes, and their colours will spread.",
+                     "Click a colour above. E erases, U undoes, and the right button pans.");
     }
     if (state->help)
         draw_help(pad, room);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "viewer/painting.h"
 #include "viewer/saver.h"
 #include "viewer/state.h"
 
@@ -30,17 +31,9 @@ static bool press_repeating(viewer_state *state, int key)
     } else if (key == KEY_LEFT || key == KEY_RIGHT) {
         state_next_file(state, key == KEY_RIGHT ? 1 : -1);
     } else {
-        return turn_knob(state, key);
+        return turn_knob(state, key) || painting_key(state, key);
     }
     return true;
-}
-
-static void choose_mode(viewer_state *state, const mode *chosen)
-{
-    if (chosen->method != state->settings.mode->method)
-        state->view = 0;
-    settings_choose_mode(&state->settings, chosen);
-    state->wants_restart = true;
 }
 
 static void next_view(viewer_state *state)
@@ -51,7 +44,8 @@ static void next_view(viewer_state *state)
 
 static void save(viewer_state *state)
 {
-    if (saver_add(state->saver, state->context, &state->source, &state->settings) != QD_OK)
+    if (saver_add(state->saver, state->context, &state->source, state_strokes(state),
+                  &state->settings) != QD_OK)
         state_tell(state, true, "Cannot save", qd_context_error(state->context));
 }
 
@@ -99,7 +93,7 @@ static void press_once(viewer_state *state, int key)
         break;
     default:
         if (key >= '1' && key < '1' + mode_count)
-            choose_mode(state, &modes[key - '1']);
+            state_choose_mode(state, &modes[key - '1']);
     }
 }
 
@@ -107,7 +101,10 @@ void input_key(viewer_state *state, int key, bool repeated)
 {
     if (key >= 'A' && key <= 'Z')
         key += 'a' - 'A';
-    if (!repeated && key != 'q' && key != KEY_ESCAPE)
+    const bool quits = key == 'q' || key == KEY_ESCAPE;
+    if (state->wants_quit && !quits)
+        return;
+    if (!repeated && !quits)
         state_tell(state, false, "", "");
     if (!press_repeating(state, key) && !repeated)
         press_once(state, key);
@@ -121,21 +118,30 @@ void input_move(viewer_state *state, double x, double y)
                    y - state->pointer[1]);
     else if (state->dragging == DRAG_DIVIDER)
         state->divider = qd_clamp(x / camera_stage(&state->camera).width, 0.01, 0.99);
-    state->wants_frame |= state->dragging != DRAG_NONE;
+    /* The brush's outline follows the pointer. */
+    state->wants_frame |= state->dragging != DRAG_NONE || state->settings.mode->method->paints;
     state->pointer[0] = x;
     state->pointer[1] = y;
+    if (state->dragging == DRAG_STROKE)
+        painting_move(state, false);
 }
 
-void input_button(viewer_state *state, bool pressed)
+void input_button(viewer_state *state, bool primary, bool pressed)
 {
     const double x = state->pointer[0];
     const double stage_width = camera_stage(&state->camera).width;
     const bool on_divider = state->split && fabs(x - state->divider * stage_width) <=
                                                 DIVIDER_REACH * state->camera.unit;
-    if (!pressed || x >= stage_width)
+    const bool paints = primary && state->settings.mode->method->paints && !state->wants_quit;
+    state->wants_restart |= state->dragging == DRAG_STROKE;
+    state->wants_frame = true;
+    state->dragging = DRAG_NONE;
+    if (pressed && x < stage_width)
+        state->dragging = on_divider ? DRAG_DIVIDER : paints ? DRAG_STROKE : DRAG_PICTURE;
+    if (pressed && paints && painting_pick_colour(state))
         state->dragging = DRAG_NONE;
-    else
-        state->dragging = on_divider ? DRAG_DIVIDER : DRAG_PICTURE;
+    if (state->dragging == DRAG_STROKE)
+        painting_move(state, true);
 }
 
 void input_wheel(viewer_state *state, double notches)

@@ -13,7 +13,8 @@ enum { KEY_TAB = '\t', KEY_ESCAPE = 27, KEY_UP = 0x110000, KEY_DOWN, KEY_LEFT, K
 void input_key(struct viewer_state *state, int key, bool repeated);
 
 void input_move(struct viewer_state *state, double x, double y);
-void input_button(struct viewer_state *state, bool pressed);
+/* The primary button paints where the mode does; the others always pan. */
+void input_button(struct viewer_state *state, bool primary, bool pressed);
 void input_wheel(struct viewer_state *state, double notches);
 
 #endif

@@ -20,15 +20,26 @@ typedef struct result {
     bool stretched;                   /* whether the colours follow the photo's display range */
 } result;
 
-enum { MAX_KNOBS = 3, MAX_VIEWS = 6 };
+/* What a job starts from. */
+typedef struct inputs {
+    const qd_image *image;
+    const qd_image *strokes;  /* an RGBA layer, for a method that paints */
+    const qd_image *previous; /* its last result on this image, or NULL */
+} inputs;
+
+enum { MAX_KNOBS = 3, MAX_VIEWS = 6, MAX_MODES = 9 };
 
 typedef struct method {
     const char *command;
     const qd_param_table *table;
     const char *shader; /* draws a result; it includes viewer/frame.glsl */
+    bool paints;        /* whether the mouse paints strokes for it */
+    /* The most pixels of a preview, on a software renderer and on a GPU: few enough to keep the
+     * window lively. */
+    int most_pixels[2];
     const char *views[MAX_VIEWS];
     knob knobs[MAX_KNOBS];
-    qd_status (*create)(qd_context *context, const qd_image *image, const qd_any_params *params,
+    qd_status (*create)(qd_context *context, const inputs *given, const qd_any_params *params,
                         qd_job **job);
     qd_status (*present)(qd_job *job, int view, result *shown);
 } method;
@@ -44,6 +55,6 @@ typedef struct mode {
 extern const mode modes[];
 extern const int mode_count;
 
-extern const method segment_method;
+extern const method segment_method, colorize_method;
 
 #endif

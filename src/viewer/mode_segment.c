@@ -8,10 +8,10 @@ enum { CLASS_MEANS, DISTINCT_COLOURS, OUTLINES }; /* as in viewer/labels.frag */
 
 static const double betas[] = {0, 0.1, 0.2, 0.3, 0.5, 0.75, 1, 1.5, 2, 3, 5, 8, 12, 20};
 
-static qd_status create(qd_context *context, const qd_image *image, const qd_any_params *params,
+static qd_status create(qd_context *context, const inputs *given, const qd_any_params *params,
                         qd_job **job)
 {
-    return qd_segment_create(context, image, &params->segment, job);
+    return qd_segment_create(context, given->image, &params->segment, job);
 }
 
 /* Hues a golden angle apart keep any two classes apart, and lightness rises as the classes' does.
@@ -43,6 +43,7 @@ const method segment_method = {
     .command = "segment",
     .table = &qd_segment_table,
     .shader = "viewer/labels.frag",
+    .most_pixels = {1 << 21, 1 << 24},
     .views = {[CLASS_MEANS] = "class means",
               [DISTINCT_COLOURS] = "distinct colours",
               [OUTLINES] = "outlines"},

@@ -6,6 +6,7 @@ const mode modes[] = {
     {"icm", "ICM", &segment_method, {{"estimate", "ice"}, {"optimize", "icm"}}},
     {"sa", "Simulated annealing", &segment_method, {{"estimate", "ice"}, {"optimize", "sa"}}},
     {"meanfield", "Mean field", &segment_method, {{"estimate", "ice"}, {"optimize", "meanfield"}}},
+    {"colorize", "Colorize", &colorize_method},
 };
 
 const int mode_count = QD_COUNT(modes);

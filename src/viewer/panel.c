@@ -56,7 +56,7 @@ static void add_file(column *at, const viewer_state *state)
     char place[40] = "";
     add_line(at, TEXT_LARGE, COLOUR_TEXT, source_name(picture));
     for (int i = 0; state->file_count > 1 && i < state->file_count; i++)
-        if (state->files[i] == picture->path)
+        if (state->files[i].path == picture->path)
             snprintf(place, sizeof place, " · file %d of %d", i + 1, state->file_count);
     snprintf(text, sizeof text, "%d × %d · %s %s%s", image->width, image->height,
              depths[image->sample], image->channels >= 3 ? "colour" : "grey", place);
@@ -100,6 +100,10 @@ static void add_settings(column *at, const viewer_state *state)
         settings_format(chosen, "seed", value);
         add_row(at, "R", "Seed", value);
     }
+    if (shown->paints) {
+        snprintf(value, sizeof value, "%d", state->brush.size);
+        add_row(at, "↓ ↑", state->brush.erases ? "Eraser size" : "Brush size", value);
+    }
     add_row(at, "V", "View", shown->views[state->view]);
 }
 
@@ -134,15 +138,17 @@ static void add_progress(column *at, const viewer_state *state, const run *runni
     char text[64];
     canvas_text(at->pad, at->left + INNER, at->y + 10,
                 (style){TEXT_BODY, COLOUR_FAINT, ALIGN_RIGHT}, report->stage);
-    add_line(at, TEXT_BODY, colour, running->job ? status_of(state, report) : "Stopped");
+    add_line(at, TEXT_BODY, colour, running->job ? status_of(state, report) : "Idle");
     canvas_box(at->pad, (box){at->left, at->y + 3, INNER, 4}, 2, COLOUR_RAISED);
     canvas_box(at->pad, (box){at->left, at->y + 3, fmax(4, INNER * report->fraction), 4}, 2,
                colour);
     at->y += 13;
     snprintf(text, sizeof text, "%d", report->iterations);
     add_row(at, NULL, "Iteration", text);
-    snprintf(text, sizeof text, "%.3g", report->temperature);
-    add_row(at, NULL, "Temperature", report->temperature > 0 ? text : "–");
+    const bool solves = state->settings.mode->method->paints;
+    const double measure = solves ? report->residual : report->temperature;
+    snprintf(text, sizeof text, "%.3g", measure);
+    add_row(at, NULL, solves ? "Residual" : "Temperature", measure > 0 ? text : "–");
     snprintf(text, sizeof text, "%.2f ms", 1000 * running->step_seconds);
     add_row(at, NULL, "Time per iteration", running->point_count ? text : "–");
     if (running->point_count)
@@ -174,7 +180,8 @@ void draw_panel(canvas *pad, const viewer_state *state, const run *running)
     add_modes(&at, state->settings.mode);
     add_rule(&at);
     add_settings(&at, state);
-    add_legend(&at, &state->source, &running->shown);
+    if (!state->settings.mode->method->paints)
+        add_legend(&at, &state->source, &running->shown);
     add_rule(&at);
     add_progress(&at, state, running);
     const double room = height - FOOTER - at.y - 18;

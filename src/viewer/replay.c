@@ -83,9 +83,9 @@ static void send(viewer_state *state, const event *one)
     if (one->kind == EVENT_WHEEL) {
         input_wheel(state, one->numbers[2]);
     } else {
-        input_button(state, true);
+        input_button(state, true, true);
         input_move(state, one->numbers[2], one->numbers[3]);
-        input_button(state, false);
+        input_button(state, true, false);
     }
 }
 

@@ -3,11 +3,12 @@
 /* A run takes at least this many frames, if it has the iterations. */
 enum { FRAMES_IN_A_RUN = 150 };
 
-qd_status run_start(run *self, qd_context *context, const qd_image *image, const settings *chosen)
+qd_status run_start(run *self, qd_context *context, const inputs *given, const settings *chosen)
 {
     run_end(self);
     self->method = chosen->mode->method;
-    return self->method->create(context, image, &chosen->params, &self->job);
+    self->is_warm = given->previous != NULL;
+    return self->method->create(context, given, &chosen->params, &self->job);
 }
 
 void run_end(run *self)
@@ -56,7 +57,7 @@ qd_status run_present(run *self, int view)
 {
     /* Before the first iteration there is nothing to show but the photo. */
     if (!self->job || self->shown_view == view ||
-        (run_is_going(self) && qd_job_report(self->job)->iterations == 0))
+        (run_is_going(self) && !self->is_warm && qd_job_report(self->job)->iterations == 0))
         return QD_OK;
     self->shown_view = view;
     return self->method->present(self->job, view, &self->shown);

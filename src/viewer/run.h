@@ -13,8 +13,9 @@ typedef struct point {
 } point;
 
 typedef struct run {
-    qd_job *job; /* NULL after a failure */
+    qd_job *job; /* NULL after a failure, or with no strokes to start from */
     const method *method;
+    bool is_warm;        /* it started from an earlier result */
     double step_seconds; /* of the latest iterations */
     point points[MAX_POINTS];
     int point_count;
@@ -22,7 +23,7 @@ typedef struct run {
     int shown_view; /* -1 if `shown` is out of date */
 } run;
 
-qd_status run_start(run *self, qd_context *context, const qd_image *image, const settings *chosen);
+qd_status run_start(run *self, qd_context *context, const inputs *given, const settings *chosen);
 void run_end(run *self);
 bool run_is_going(const run *self);
 

@@ -10,9 +10,10 @@
 
 typedef struct task {
     qd_image image;
+    qd_image layer; /* of strokes, or empty */
     settings settings;
     const char *input; /* outlives the saver; NULL for the sample */
-    char stem[PATH_MAX], path[PATH_MAX];
+    char stem[PATH_MAX / 2], path[PATH_MAX];
     qd_status status;
     char *command;
     struct task *next;
@@ -49,11 +50,9 @@ static int watch(void *user, qd_job *job)
 
 static qd_status compute(saver *self, const task *work, qd_image *picture)
 {
-    if (!self->context)
-        QD_TRY(qd_context_create(&self->device, &self->context));
     qd_job *job = NULL;
-    QD_TRY(work->settings.mode->method->create(self->context, &work->image, &work->settings.params,
-                                               &job));
+    QD_TRY(work->settings.mode->method->create(self->context, &(inputs){&work->image, &work->layer},
+                                               &work->settings.params, &job));
     qd_status status = qd_job_run(job, watch, self);
     if (status == QD_OK)
         status = qd_job_picture(job, picture);
@@ -61,57 +60,47 @@ static qd_status compute(saver *self, const task *work, qd_image *picture)
     return status;
 }
 
-static qd_status write_files(saver *self, task *work, const qd_image *picture)
+static qd_status write_new(saver *self, const task *work, const char *suffix,
+                           const qd_image *picture, char *path)
+{
+    char stem[PATH_MAX];
+    snprintf(stem, sizeof stem, "%s-%s", work->stem, suffix);
+    return qd_write_new_file(self->context, stem, ".png", qd_write_png, picture, path);
+}
+
+static qd_status write_inputs(saver *self, const task *work, char *marks_path)
 {
     /* A command needs a file to read, so the sample is written out too, once. */
     const qd_bytes sample = {(char *)embedded_sample, embedded_sample_size};
     if (!work->input && !self->sample_path[0])
         QD_TRY(qd_write_new_file(self->context, "sample", ".png", qd_write_bytes, &sample,
                                  self->sample_path));
-    QD_TRY(qd_write_new_file(self->context, work->stem, ".png", qd_write_png, picture, work->path));
-    work->command = settings_command(&work->settings, &self->device,
-                                     work->input ? work->input : self->sample_path, work->path);
+    return work->layer.data ? write_new(self, work, "marks", &work->layer, marks_path) : QD_OK;
+}
+
+static qd_status save(saver *self, task *work, qd_image *picture)
+{
+    /* Strokes cannot be computed again, so they go first. */
+    char marks_path[PATH_MAX];
+    QD_TRY(write_inputs(self, work, marks_path));
+    const char *input = work->input ? work->input : self->sample_path;
+    QD_TRY(qd_name_file(self->context, input, compute(self, work, picture)));
+    QD_TRY(write_new(self, work, work->settings.mode->name, picture, work->path));
+    work->command = settings_command(&work->settings, &self->device, input,
+                                     work->layer.data ? marks_path : NULL, work->path);
     return work->command ? QD_OK : qd_out_of_memory(self->context);
 }
 
 static void *save_first(void *user)
 {
     saver *self = user;
-    task *work = self->queue;
     qd_image picture = {0};
-    work->status = compute(self, work, &picture);
-    if (work->status == QD_OK)
-        work->status = write_files(self, work, &picture);
+    self->queue->status = self->context ? QD_OK : qd_context_create(&self->device, &self->context);
+    if (self->queue->status == QD_OK)
+        self->queue->status = save(self, self->queue, &picture);
     qd_image_free(&picture);
     self->finished = true;
     return NULL;
-}
-
-qd_status saver_add(saver *self, qd_context *context, const source *picture, const settings *chosen)
-{
-    task *work = calloc(1, sizeof *work);
-    if (!work)
-        return qd_out_of_memory(context);
-    const qd_image *image = &picture->image;
-    const qd_status status = qd_image_create(context, image->width, image->height, image->channels,
-                                             image->sample, &work->image);
-    if (status != QD_OK) {
-        free(work);
-        return status;
-    }
-    memcpy(work->image.data, image->data, (size_t)image->height * image->stride);
-    work->settings = *chosen;
-    work->input = picture->path;
-    const char *name = source_name(picture);
-    const char *dot = strrchr(name, '.');
-    snprintf(work->stem, sizeof work->stem, "%.*s-%s",
-             (int)(dot && dot != name ? (size_t)(dot - name) : strlen(name)), name,
-             chosen->mode->name);
-    task **last = &self->queue;
-    while (*last)
-        last = &(*last)->next;
-    *last = work;
-    return QD_OK;
 }
 
 static void free_tasks(task *work)
@@ -119,10 +108,42 @@ static void free_tasks(task *work)
     while (work) {
         task *next = work->next;
         qd_image_free(&work->image);
+        qd_image_free(&work->layer);
         free(work->command);
         free(work);
         work = next;
     }
+}
+
+qd_status saver_add(saver *self, qd_context *context, const source *picture, const strokes *painted,
+                    const settings *chosen)
+{
+    task *work = calloc(1, sizeof *work);
+    if (!work)
+        return qd_out_of_memory(context);
+    const qd_image *image = &picture->image;
+    qd_status status = qd_image_create(context, image->width, image->height, image->channels,
+                                       image->sample, &work->image);
+    if (status == QD_OK && chosen->mode->method->paints)
+        status = strokes_draw(context, painted, image, 1, &work->layer);
+    if (status == QD_OK && work->layer.data && !has_marks(&work->layer))
+        status = qd_fail(context, QD_ERROR_ARGUMENT, "paint some strokes first");
+    if (status != QD_OK) {
+        free_tasks(work);
+        return status;
+    }
+    memcpy(work->image.data, image->data, (size_t)image->height * image->stride);
+    work->settings = *chosen;
+    work->input = picture->path;
+    const char *name = source_name(picture);
+    const char *dot = strrchr(name, '.');
+    snprintf(work->stem, sizeof work->stem, "%.*s",
+             (int)(dot && dot != name ? (size_t)(dot - name) : strlen(name)), name);
+    task **last = &self->queue;
+    while (*last)
+        last = &(*last)->next;
+    *last = work;
+    return QD_OK;
 }
 
 static void join(saver *self)

@@ -6,6 +6,7 @@
 
 #include "viewer/settings.h"
 #include "viewer/source.h"
+#include "viewer/strokes.h"
 
 typedef struct saver saver;
 
@@ -20,8 +21,8 @@ saver *saver_create(const qd_context_params *device);
 /* Abandons what is not finished. */
 void saver_destroy(saver *self);
 
-/* Copies the picture and the settings, and queues them. */
-qd_status saver_add(saver *self, qd_context *context, const source *picture,
+/* Copies the picture, its strokes and the settings, and queues them. */
+qd_status saver_add(saver *self, qd_context *context, const source *picture, const strokes *painted,
                     const settings *chosen);
 
 /* Keeps the queue moving. True if a save has ended; `outcome` is valid until the next call. */

@@ -30,12 +30,16 @@ void settings_format(const settings *self, const char *param, char text[QD_PARAM
     qd_param_format(qd_param_find(table_of(self), param), &self->params, text);
 }
 
+settings settings_of(const mode *chosen, qd_preset preset)
+{
+    settings self = {.mode = chosen, .preset = preset};
+    self.params = defaults_of(&self);
+    return self;
+}
+
 void settings_choose_mode(settings *self, const mode *chosen)
 {
-    const bool same_method = self->mode->method == chosen->method;
     self->mode = chosen;
-    if (!same_method)
-        self->params = defaults_of(self);
     for (int i = 0; i < QD_COUNT(chosen->fixed) && chosen->fixed[i][0]; i++)
         qd_param_parse(qd_param_find(table_of(self), chosen->fixed[i][0]), chosen->fixed[i][1],
                        &self->params);
@@ -47,19 +51,27 @@ settings settings_start(qd_preset preset, const qd_any_params *params)
     const mode *best = modes;
     int most = 0;
     for (const mode *other = modes; other < modes + mode_count; other++) {
-        int matches = 0;
+        int score = 0; /* the optimiser, which comes second, says more than the estimator */
         for (int i = 0; other->method == modes->method && i < QD_COUNT(other->fixed); i++) {
             char value[QD_PARAM_TEXT];
             settings_format(&self, other->fixed[i][0], value);
-            matches += strcmp(value, other->fixed[i][1]) == 0;
+            score += strcmp(value, other->fixed[i][1]) == 0 ? i + 1 : 0;
         }
-        if (matches > most) {
-            most = matches;
+        if (score > most) {
+            most = score;
             best = other;
         }
     }
-    settings_choose_mode(&self, best);
+    self.mode = best;
     return self;
+}
+
+static bool makes_mode(const settings *self, const qd_param *param)
+{
+    for (int i = 0; i < QD_COUNT(self->mode->fixed) && self->mode->fixed[i][0]; i++)
+        if (strcmp(self->mode->fixed[i][0], param->name) == 0)
+            return true;
+    return false;
 }
 
 void settings_toggle_preset(settings *self)
@@ -68,11 +80,11 @@ void settings_toggle_preset(settings *self)
     self->preset = old.preset == QD_PRESET_PAPER ? QD_PRESET_BEST : QD_PRESET_PAPER;
     self->params = defaults_of(self);
     for (int i = 0; i < table_of(self)->count; i++) {
+        const qd_param *param = &table_of(self)->params[i];
         char value[QD_PARAM_TEXT];
-        if (is_moved(&old, &table_of(self)->params[i], value))
-            qd_param_parse(&table_of(self)->params[i], value, &self->params);
+        if (is_moved(&old, param, value) || makes_mode(self, param))
+            qd_param_parse(param, value, &self->params);
     }
-    settings_choose_mode(self, old.mode);
 }
 
 void settings_next_seed(settings *self)
@@ -114,7 +126,7 @@ static void write_path(FILE *line, const char *path)
 }
 
 char *settings_command(const settings *self, const qd_context_params *device, const char *input,
-                       const char *output)
+                       const char *marks, const char *output)
 {
     qd_bytes text = {0};
     FILE *line = open_memstream(&text.data, &text.size);
@@ -122,6 +134,8 @@ char *settings_command(const settings *self, const qd_context_params *device, co
         return NULL;
     fprintf(line, "quadrille %s", self->mode->method->command);
     write_path(line, input);
+    if (marks)
+        write_path(line, marks);
     fputs(" -o", line);
     write_path(line, output);
     if (self->preset == QD_PRESET_PAPER)

@@ -13,6 +13,10 @@ typedef struct settings {
 /* Starts in the mode that suits segmentation's parameters best. */
 settings settings_start(qd_preset preset, const qd_any_params *params);
 
+/* The preset's defaults. */
+settings settings_of(const mode *chosen, qd_preset preset);
+
+/* Another mode of the same method. */
 void settings_choose_mode(settings *self, const mode *chosen);
 
 /* Parameters that the user has moved from the old preset's defaults stay. */
@@ -25,8 +29,9 @@ bool settings_turn(settings *self, const knob *turned, int direction);
 
 void settings_format(const settings *self, const char *param, char text[QD_PARAM_TEXT]);
 
-/* The shell command that writes the same result, to be freed. NULL when out of memory. */
+/* The shell command that writes the same result, to be freed; `marks` may be NULL.
+ * NULL when out of memory. */
 char *settings_command(const settings *self, const qd_context_params *device, const char *input,
-                       const char *output);
+                       const char *marks, const char *output);
 
 #endif

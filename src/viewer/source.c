@@ -8,20 +8,25 @@
 enum { LONGEST_PREVIEW_SIDE = 8192 };
 
 /* Pixels are picked, not averaged: averaging would remove the noise that the classes describe. */
-static qd_status reduce(qd_context *context, int most_pixels, source *self)
+qd_status source_reduce(qd_context *context, int most_pixels, source *self)
 {
     const qd_image *image = &self->image;
     int width = image->width;
     int height = image->height;
-    self->step = 1;
+    int step = 1;
     while (width * height > most_pixels || qd_max(width, height) > LONGEST_PREVIEW_SIDE) {
-        self->step++;
-        width = qd_divide_up(image->width, self->step);
-        height = qd_divide_up(image->height, self->step);
+        step++;
+        width = qd_divide_up(image->width, step);
+        height = qd_divide_up(image->height, step);
     }
-    if (self->step == 1)
+    if (step == self->step)
+        return QD_OK;
+    qd_image_free(&self->reduced);
+    self->step = 1;
+    if (step == 1)
         return QD_OK;
     QD_TRY(qd_image_create(context, width, height, image->channels, image->sample, &self->reduced));
+    self->step = step;
     const size_t size = qd_pixel_size(image);
     for (int y = 0; y < height; y++) {
         const char *from =
@@ -66,17 +71,14 @@ static void choose_display_range(source *self)
     }
 }
 
-qd_status source_load(qd_context *context, const char *path, int most_pixels, source *loaded)
+qd_status source_load(qd_context *context, const char *path, source *loaded)
 {
-    *loaded = (source){.path = path};
+    *loaded = (source){.path = path, .step = 1};
     const qd_bytes sample = {(char *)embedded_sample, embedded_sample_size};
     QD_TRY(path ? qd_image_load(context, path, &loaded->image)
                 : qd_image_decode(context, sample, &loaded->image));
     choose_display_range(loaded);
-    const qd_status status = reduce(context, most_pixels, loaded);
-    if (status != QD_OK)
-        source_free(loaded);
-    return status;
+    return QD_OK;
 }
 
 void source_free(source *self)

@@ -15,9 +15,11 @@ typedef struct source {
 } source;
 
 /* Leaves `loaded` empty on failure. */
-qd_status source_load(qd_context *context, const char *path, int most_pixels, source *loaded);
+qd_status source_load(qd_context *context, const char *path, source *loaded);
 void source_free(source *self);
 
+/* Makes the preview anew, if that limit needs another step. */
+qd_status source_reduce(qd_context *context, int most_pixels, source *self);
 const qd_image *source_preview(const source *self);
 
 /* Without its folder. */

@@ -6,6 +6,7 @@
 void stage_free(stage *self)
 {
     glDeleteTextures(1, &self->photo);
+    glDeleteTextures(1, &self->strokes);
     glDeleteVertexArrays(1, &self->vertex_array);
 }
 
@@ -39,6 +40,15 @@ static void load_photo(stage *self, const source *picture)
     glGenerateMipmap(GL_TEXTURE_2D);
 }
 
+void stage_show_strokes(stage *self, const qd_image *layer)
+{
+    if (!self->strokes)
+        glGenTextures(1, &self->strokes);
+    glBindTexture(GL_TEXTURE_2D, self->strokes);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    upload(layer->data ? layer : &(qd_image){1, 1, 4, QD_U8, 4, (uint8_t[4]){0}});
+}
+
 void shown_colour(const source *picture, const result *shown, int k, float colour[3])
 {
     const float black = shown->stretched ? picture->black : 0;
@@ -60,7 +70,7 @@ static void set_frame(GLuint program, const viewer_state *state, box picture)
     glUniform2f(glGetUniformLocation(program, "range"), state->source.black, state->source.white);
 }
 
-static void set_result(GLuint program, const viewer_state *state, const result *shown)
+static void set_result(GLuint program, const viewer_state *state, const result *shown, GLuint layer)
 {
     const source *picture = &state->source;
     float colours[QD_MAX_CLASSES][3] = {{0}};
@@ -74,6 +84,10 @@ static void set_result(GLuint program, const viewer_state *state, const result *
     glUniform1i(glGetUniformLocation(program, "result"), 1);
     glActiveTexture(GL_TEXTURE1);
     glBindTexture(GL_TEXTURE_2D, shown->texture);
+    glUniform1i(glGetUniformLocation(program, "hasResult"), shown->texture != 0);
+    glUniform1i(glGetUniformLocation(program, "strokes"), 2);
+    glActiveTexture(GL_TEXTURE2);
+    glBindTexture(GL_TEXTURE_2D, layer);
     glActiveTexture(GL_TEXTURE0);
 }
 
@@ -93,9 +107,7 @@ static void draw_visible(const camera *view, box picture)
 qd_status stage_draw(stage *self, const viewer_state *state, const run *running)
 {
     GLuint program;
-    QD_TRY(qd_gl_link(state->context->gl,
-                      running->shown.texture ? running->method->shader : "viewer/photo.frag",
-                      &program));
+    QD_TRY(qd_gl_link(state->context->gl, state->settings.mode->method->shader, &program));
     if (!self->vertex_array)
         glGenVertexArrays(1, &self->vertex_array);
     if (self->source_serial != state->source_serial)
@@ -113,7 +125,7 @@ qd_status stage_draw(stage *self, const viewer_state *state, const run *running)
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER,
                     picture.width < 4 * state->source.image.width ? GL_LINEAR : GL_NEAREST);
     set_frame(program, state, picture);
-    set_result(program, state, &running->shown);
+    set_result(program, state, &running->shown, self->strokes);
     draw_visible(&state->camera, picture);
     return QD_OK;
 }

@@ -7,11 +7,14 @@
 
 /* Starts zeroed. */
 typedef struct stage {
-    unsigned photo, vertex_array;
+    unsigned photo, strokes, vertex_array;
     int source_serial; /* of the picture in `photo` */
 } stage;
 
 void stage_free(stage *self);
+
+/* Replaces the layer of strokes, which may be empty. */
+void stage_show_strokes(stage *self, const qd_image *layer);
 
 /* Clears the window, and draws the picture. */
 qd_status stage_draw(stage *self, const viewer_state *state, const run *running);

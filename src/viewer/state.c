@@ -5,9 +5,6 @@
 
 #include "viewer/saver.h"
 
-/* The most pixels that still take only a few hundredths of a second for an iteration. */
-enum { SOFTWARE_PIXELS = 1 << 20, GPU_PIXELS = 1 << 24 };
-
 void state_tell(viewer_state *self, bool is_error, const char *headline, const char *detail)
 {
     self->message.is_error = is_error;
@@ -21,7 +18,7 @@ void state_tell(viewer_state *self, bool is_error, const char *headline, const c
 static qd_status open_source(viewer_state *self, const char *path)
 {
     source loaded;
-    const qd_status status = source_load(self->context, path, self->most_pixels, &loaded);
+    const qd_status status = source_load(self->context, path, &loaded);
     if (status != QD_OK) {
         state_tell(self, true, "Cannot open the file", qd_context_error(self->context));
         return status;
@@ -33,18 +30,19 @@ static qd_status open_source(viewer_state *self, const char *path)
     source_free(&self->source);
     self->source = loaded;
     self->source_serial++;
+    self->dragging = DRAG_NONE;
     self->wants_restart = self->wants_frame = true;
     return QD_OK;
 }
 
 static bool append_file(viewer_state *self, const char *path)
 {
-    char **grown = realloc(self->files, ((size_t)self->file_count + 1) * sizeof *grown);
+    entry *grown = realloc(self->files, ((size_t)self->file_count + 1) * sizeof *grown);
     if (!grown)
         return false;
     self->files = grown;
-    grown[self->file_count] = strdup(path);
-    if (!grown[self->file_count])
+    grown[self->file_count] = (entry){.path = strdup(path)};
+    if (!grown[self->file_count].path)
         return false;
     self->file_count++;
     return true;
@@ -58,7 +56,7 @@ void state_add_files(viewer_state *self, int count, const char *const *paths)
             state_tell(self, true, "Cannot open the file", "out of memory");
     for (int index = first; index < self->file_count; index++) {
         self->file_index = index;
-        if (open_source(self, self->files[index]) == QD_OK)
+        if (open_source(self, self->files[index].path) == QD_OK)
             return;
     }
 }
@@ -68,19 +66,50 @@ void state_next_file(viewer_state *self, int direction)
     if (self->file_count == 0)
         return;
     self->file_index = (self->file_index + direction + self->file_count) % self->file_count;
-    if (self->files[self->file_index] != self->source.path)
-        open_source(self, self->files[self->file_index]);
+    if (self->files[self->file_index].path != self->source.path)
+        open_source(self, self->files[self->file_index].path);
+}
+
+strokes *state_strokes(viewer_state *self)
+{
+    for (int i = 0; i < self->file_count; i++)
+        if (self->files[i].path == self->source.path)
+            return &self->files[i].painted;
+    return &self->sample_strokes;
+}
+
+static settings *parking_of(viewer_state *self, const mode *wanted)
+{
+    int first = 0;
+    while (modes[first].method != wanted->method)
+        first++;
+    return &self->parked[first];
+}
+
+void state_choose_mode(viewer_state *self, const mode *chosen)
+{
+    if (chosen->method != self->settings.mode->method) {
+        const qd_preset preset = self->settings.preset;
+        const settings *parked = parking_of(self, chosen);
+        *parking_of(self, self->settings.mode) = self->settings;
+        self->settings = parked->mode ? *parked : settings_of(chosen, preset);
+        if (self->settings.preset != preset)
+            settings_toggle_preset(&self->settings);
+        self->view = 0;
+        self->dragging = DRAG_NONE;
+    }
+    settings_choose_mode(&self->settings, chosen);
+    self->wants_restart = true;
 }
 
 qd_status state_start(viewer_state *self, qd_context *context, const viewer_options *options)
 {
-    *self =
-        (viewer_state){.options = options,
-                       .context = context,
-                       .most_pixels = qd_gl_is_software(context->gl) ? SOFTWARE_PIXELS : GPU_PIXELS,
-                       .settings = settings_start(options->preset, &options->params),
-                       .divider = 0.5,
-                       .saver = saver_create(&options->device)};
+    *self = (viewer_state){.options = options,
+                           .context = context,
+                           .brush = {.size = FIRST_BRUSH_SIZE},
+                           .settings = settings_start(options->preset, &options->params),
+                           .divider = 0.5,
+                           .saver = saver_create(&options->device)};
     if (!self->saver)
         return qd_out_of_memory(context);
     state_add_files(self, options->file_count, (const char *const *)options->files);
@@ -91,7 +120,10 @@ void state_free(viewer_state *self)
 {
     saver_destroy(self->saver);
     source_free(&self->source);
-    for (int i = 0; i < self->file_count; i++)
-        free(self->files[i]);
+    for (int i = 0; i < self->file_count; i++) {
+        free(self->files[i].path);
+        strokes_free(&self->files[i].painted);
+    }
+    strokes_free(&self->sample_strokes);
     free(self->files);
 }

@@ -5,21 +5,31 @@
 #include "viewer/camera.h"
 #include "viewer/settings.h"
 #include "viewer/source.h"
+#include "viewer/strokes.h"
 #include "viewer/viewer.h"
 
-typedef enum drag { DRAG_NONE, DRAG_PICTURE, DRAG_DIVIDER } drag;
+typedef enum drag { DRAG_NONE, DRAG_PICTURE, DRAG_DIVIDER, DRAG_STROKE } drag;
+
+/* A file of the list. Its strokes are kept while others are on show. */
+typedef struct entry {
+    char *path;
+    strokes painted;
+} entry;
 
 typedef struct viewer_state {
     const viewer_options *options;
     qd_context *context;
-    int most_pixels; /* of a preview */
 
-    char **files;
+    entry *files;
     int file_count, file_index;
     source source;
     int source_serial; /* rises with each picture that opens */
 
+    strokes sample_strokes;
+    brush brush;
+
     settings settings;
+    settings parked[MAX_MODES]; /* of the methods not on show, each at its first mode's index */
     int view;
     bool paused, split, help;
     double divider; /* the split's place across the stage, from 0 to 1 */
@@ -34,6 +44,7 @@ typedef struct viewer_state {
 
     /* Asked for, and not yet done. */
     bool wants_restart, wants_frame, wants_quit;
+    bool strokes_changed, strokes_moved; /* since the last frame, and since the last restart */
     int wanted_steps;
     struct saver *saver;
 } viewer_state;
@@ -47,6 +58,11 @@ void state_add_files(viewer_state *self, int count, const char *const *paths);
 
 /* Moves through the list. A bad file leaves its message, and the picture as it was. */
 void state_next_file(viewer_state *self, int direction);
+
+/* Those of the picture on show. */
+strokes *state_strokes(viewer_state *self);
+
+void state_choose_mode(viewer_state *self, const mode *chosen);
 
 /* It stays until the next key. */
 void state_tell(viewer_state *self, bool is_error, const char *headline, const char *detail);

@@ -29,11 +29,13 @@ static void on_key(GLFWwindow *window, int key, int scancode, int action, int mo
     static const int named[][2] = {{GLFW_KEY_UP, KEY_UP},     {GLFW_KEY_DOWN, KEY_DOWN},
                                    {GLFW_KEY_LEFT, KEY_LEFT}, {GLFW_KEY_RIGHT, KEY_RIGHT},
                                    {GLFW_KEY_TAB, KEY_TAB},   {GLFW_KEY_ESCAPE, KEY_ESCAPE}};
-    (void)scancode;
     host *self = glfwGetWindowUserPointer(window);
     self->key_is_repeating = action == GLFW_REPEAT;
     if (action == GLFW_RELEASE || modifiers & (GLFW_MOD_ALT | GLFW_MOD_SUPER))
         return;
+    const char *letter = modifiers & GLFW_MOD_CONTROL ? glfwGetKeyName(key, scancode) : NULL;
+    if (letter && strcmp(letter, "z") == 0)
+        input_key(state_of(window), 'u', self->key_is_repeating);
     for (int i = 0; i < QD_COUNT(named); i++)
         if (key == named[i][0])
             input_key(state_of(window), named[i][1], self->key_is_repeating);
@@ -57,9 +59,8 @@ static void on_move(GLFWwindow *window, double x, double y)
 
 static void on_button(GLFWwindow *window, int button, int action, int modifiers)
 {
-    (void)button;
     (void)modifiers;
-    input_button(state_of(window), action == GLFW_PRESS);
+    input_button(state_of(window), button == GLFW_MOUSE_BUTTON_LEFT, action == GLFW_PRESS);
 }
 
 static void on_wheel(GLFWwindow *window, double sideways, double notches)
@@ -70,6 +71,8 @@ static void on_wheel(GLFWwindow *window, double sideways, double notches)
 
 static void on_drop(GLFWwindow *window, int count, const char **paths)
 {
+    if (state_of(window)->wants_quit)
+        return;
     state_tell(state_of(window), false, "", "");
     state_add_files(state_of(window), count, paths);
 }

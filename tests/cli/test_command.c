@@ -115,6 +115,13 @@ TEST(unused_classes_and_the_iteration_limit_are_reported)
                     "before it converged");
 }
 
+TEST(an_output_named_dev_stdout_joins_standard_output)
+{
+    const outcome result = segment(PHOTO, "--save-model", "/dev/stdout", "--json");
+    assert_contains(result.out, "\"covariance\"");
+    assert_contains(result.out, "\"energy\"");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -126,6 +133,7 @@ int main(void)
         cmocka_unit_test(a_dash_is_png_on_standard_output),
         cmocka_unit_test(flags_override_the_paper_in_any_order_and_the_trace_has_each_iteration),
         cmocka_unit_test(unused_classes_and_the_iteration_limit_are_reported),
+        cmocka_unit_test(an_output_named_dev_stdout_joins_standard_output),
     };
     return RUN_TESTS(tests);
 }

@@ -16,14 +16,14 @@ static const struct {
     const char *labels, *photo, *flags[3];
     double energy;
 } runs[] = {
-    {STORED("coffee.png"), ASSET("coffee.png"), {"--seed=0"}, 2136820},
-    {STORED("coffee-tiles.png"), ASSET("coffee.png"), {"-k7", "--statistics=tiles"}, 1940781},
-    {STORED("rocket-paper.png"), ASSET("rocket.jpg"), {"--paper", "--seed=3"}, 2045555},
+    {STORED("coffee.png"), ASSET("coffee.png"), {"--seed=0"}, 2135194},
+    {STORED("coffee-tiles.png"), ASSET("coffee.png"), {"-k7", "--statistics=tiles"}, 1951237},
+    {STORED("rocket-paper.png"), ASSET("rocket.jpg"), {"--paper", "--seed=3"}, 2022410},
     {STORED("camera-icm.png"),
      ASSET("camera.png"),
      {"--estimate=kmeans", "--optimize=icm"},
-     857232},
-    {STORED("camera-sa.png"), ASSET("camera.png"), {"--paper", "--optimize=sa"}, 842981},
+     853386},
+    {STORED("camera-sa.png"), ASSET("camera.png"), {"--paper", "--optimize=sa"}, 827387},
 };
 
 static double segment(const char *photo, const char *labels, const char *const flags[3])

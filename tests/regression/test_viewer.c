@@ -17,6 +17,7 @@ static const char *const replays[][2] = {
     {STORED("view-outlines.png"), "space 1 . . v v wheel:200,330,4 drag:100,100,140,90"},
     {STORED("view-help.png"), "2 p up v h"},
     {STORED("view-bad-file.png"), "5 r right"},
+    {STORED("view-colorize.png"), "6 drag:150,200,280,210 x x up drag:40,380,300,400"},
 };
 
 static double differing_share(const qd_image *a, const qd_image *b)

@@ -231,6 +231,22 @@ TEST(with_no_coupling_each_pixel_takes_its_likeliest_class)
     qd_image_free(&image);
 }
 
+TEST(faint_16_bit_bars_are_exact_in_whichever_rows_they_lie)
+{
+    for (int top = 2; top < 12; top += 3) {
+        qd_image image = blank_image(60, 1600, 1, QD_U16);
+        qd_image expected = blank_image(60, 1600, 1, QD_U8);
+        for (int i = 60 * top; i < 60 * (top + 4); i++) {
+            const int k = 1 + (i % 60 >= 30);
+            ((uint16_t *)image.data)[i] = (uint16_t)(45 * k);
+            ((uint8_t *)expected.data)[i] = (uint8_t)k;
+        }
+        assert_near(agreement_with(&image, NULL, &expected), 1, 0);
+        qd_image_free(&expected);
+        qd_image_free(&image);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -244,6 +260,7 @@ int main(void)
         cmocka_unit_test(what_lies_under_transparency_does_not_matter),
         cmocka_unit_test(estimated_classes_run_dark_to_light_and_a_given_model_keeps_its_order),
         cmocka_unit_test(with_no_coupling_each_pixel_takes_its_likeliest_class),
+        cmocka_unit_test(faint_16_bit_bars_are_exact_in_whichever_rows_they_lie),
     };
     return RUN_TESTS(tests);
 }

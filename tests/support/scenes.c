@@ -126,3 +126,15 @@ double agreement(const qd_image *a, const qd_image *b)
                             (char *)qd_image_row(b, y) + x * size, size) == 0;
     return (double)equal / a->width / a->height;
 }
+
+double worst_difference(const qd_image *a, const qd_image *b)
+{
+    double worst = 0;
+    for (int y = 0; y < a->height; y++) {
+        for (int i = 0; i < 3 * a->width; i++) {
+            const double gap = qd_image_get(a, i / 3, y, i % 3) - qd_image_get(b, i / 3, y, i % 3);
+            worst = isnan(gap) ? INFINITY : fmax(worst, fabs(gap));
+        }
+    }
+    return worst;
+}

@@ -31,6 +31,9 @@ qd_model random_model(int channels, int classes, qd_random *random);
 /* The share of pixels that are equal in all channels. The shapes must match. */
 double agreement(const qd_image *a, const qd_image *b);
 
+/* Between two colour images, in levels of the 0-255 scale. */
+double worst_difference(const qd_image *a, const qd_image *b);
+
 static inline int label_at(const qd_image *labels, int x, int y)
 {
     return ((const uint8_t *)qd_image_row(labels, y))[x];

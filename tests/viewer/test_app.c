@@ -7,6 +7,7 @@
 #include "support/segmenting.h"
 #include "viewer/app.h"
 #include "viewer/input.h"
+#include "viewer/painting.h"
 
 static char *files[] = {"a.png", "broken.png", "b.png"};
 static viewer_options options;
@@ -52,6 +53,20 @@ static const char *title(void)
 static int iterations(void)
 {
     return qd_job_report(viewer.running.job)->iterations;
+}
+
+static void paint(double x, double y, double to_x, double to_y)
+{
+    input_move(&viewer.state, x, y);
+    input_button(&viewer.state, true, true);
+    input_move(&viewer.state, to_x, to_y);
+    input_button(&viewer.state, true, false);
+    press('0');
+}
+
+static int layer_value(int x, int y, int channel)
+{
+    return (int)qd_image_get(&viewer.layer, x, y, channel);
 }
 
 TEST(pause_holds_and_a_dot_does_one_iteration)
@@ -121,9 +136,9 @@ TEST(the_wheel_zooms_at_the_pointer_and_dragging_pans)
     assert_near(after.width / before.width, pow(1.25, 3), 1e-9);
     assert_near((300 - after.x) / after.width, (300 - before.x) / before.width, 1e-9);
     assert_near((200 - after.y) / after.height, (200 - before.y) / before.height, 1e-9);
-    input_button(self, true);
+    input_button(self, true, true);
     input_move(self, 280, 230);
-    input_button(self, false);
+    input_button(self, true, false);
     input_move(self, 0, 0);
     assert_near(camera_picture(&self->camera, &self->source.image).x, after.x - 20, 1e-9);
     assert_near(camera_picture(&self->camera, &self->source.image).y, after.y + 30, 1e-9);
@@ -167,10 +182,12 @@ TEST(two_hundred_mode_switches_leak_nothing)
     qd_gl_bind_framebuffer(context->gl, frame);
     camera_resize(&viewer.state.camera, frame->width, frame->height, 1);
     viewer.state.settings.params.segment.sa_cooling = 0.8;
-    switch_modes(20);
+    press('6');
+    paint(50, 100, 120, 110);
+    switch_modes(4 * mode_count);
     const int objects = count_gl_objects();
     const struct mallinfo2 before = mallinfo2();
-    switch_modes(200);
+    switch_modes(34 * mode_count);
     const struct mallinfo2 after = mallinfo2();
     assert_int_equal(count_gl_objects(), objects);
     assert_int_equal(glGetError(), GL_NO_ERROR);
@@ -178,6 +195,34 @@ TEST(two_hundred_mode_switches_leak_nothing)
     assert_near((double)(after.uordblks + after.hblkhd), (double)(before.uordblks + before.hblkhd),
                 200e3);
     qd_gl_release(context->gl, frame);
+}
+
+TEST(strokes_can_be_painted_erased_and_undone_and_stay_with_their_file)
+{
+    press(KEY_UP); /* a parameter of segmentation, to find again at the end */
+    press('6');
+    assert_null(viewer.running.job);
+    press(KEY_UP);
+    paint(100, 385, 900, 385);
+    assert_int_equal(layer_value(48, 32, 0), palette[0] >> 16);
+    assert_false(viewer.running.is_warm);
+    const box swatch = swatch_place(&viewer.state.camera, 7);
+    paint(swatch.x + 5, swatch.y + 5, swatch.x + 5, swatch.y + 5);
+    paint(495, 100, 495, 600);
+    assert_int_equal(layer_value(48, 32, 0), palette[7] >> 16);
+    assert_true(viewer.running.is_warm);
+    press('e');
+    paint(495, 385, 495, 385);
+    assert_int_equal(layer_value(48, 32, 3), 0);
+    press('u');
+    press('u');
+    press(KEY_LEFT);
+    assert_false(has_marks(&viewer.layer));
+    press(KEY_RIGHT);
+    assert_int_equal(layer_value(48, 32, 0), palette[0] >> 16);
+    assert_string_equal(title(), "Quadrille - a.png - Colorize - done");
+    press('1');
+    assert_int_equal(viewer.state.settings.params.segment.classes, 5);
 }
 
 #define VIEWER_TEST(name) cmocka_unit_test_setup_teardown(name, open_viewer, close_viewer)
@@ -192,6 +237,7 @@ int main(void)
         VIEWER_TEST(the_wheel_zooms_at_the_pointer_and_dragging_pans),
         VIEWER_TEST(dim_16_bit_data_is_stretched_in_spite_of_a_hot_pixel),
         VIEWER_TEST(two_hundred_mode_switches_leak_nothing),
+        VIEWER_TEST(strokes_can_be_painted_erased_and_undone_and_stay_with_their_file),
     };
     return RUN_TESTS(tests);
 }

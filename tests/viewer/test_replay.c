@@ -75,6 +75,31 @@ TEST(mistakes_get_one_line)
     assert_int_equal(access("s.png", F_OK), 0);
 }
 
+TEST(strokes_are_saved_as_a_layer_that_the_command_accepts)
+{
+    save_crop(ASSET("camera.png"), 150, 100, "g.png");
+    const outcome result =
+        quadrille("view", "g.png", "--keys",
+                  "6 drag:100,300,800,300 c c up drag:100,500,800,600 e drag:400,200,400,650 ] s");
+    assert_string_equal(result.out,
+                        "quadrille colorize g.png g-marks.png -o g-colorize.png --beta 400\n");
+    check_save(result, "g-colorize.png");
+}
+
+TEST(flags_are_kept_and_a_failed_run_fails_the_replay)
+{
+    save_crop(ASSET("camera.png"), 40, 30, "k.png");
+    assert_contains(
+        quadrille("view", "k.png", "--estimate=kmeans", "--optimize=icm", "--keys", "p p s").out,
+        "k-icm.png --estimate kmeans --optimize icm\n");
+    qd_image clear = blank_image(5, 5, 4, QD_U8);
+    assert_ok(qd_image_save(context, "clear.png", &clear));
+    qd_image_free(&clear);
+    const outcome result = quadrille("view", "clear.png", "--keys", "q", "--json");
+    assert_int_equal(result.status, 1);
+    assert_contains(result.err, "clear.png: every pixel is transparent");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -84,6 +109,8 @@ int main(void)
         cmocka_unit_test(a_large_image_is_saved_at_full_resolution),
         cmocka_unit_test(odd_pictures_and_windows_draw),
         cmocka_unit_test(mistakes_get_one_line),
+        cmocka_unit_test(strokes_are_saved_as_a_layer_that_the_command_accepts),
+        cmocka_unit_test(flags_are_kept_and_a_failed_run_fails_the_replay),
     };
     return RUN_TESTS(tests);
 }

@@ -57,6 +57,10 @@ TEST(every_mode_a_parameter_a_resize_save_and_quit)
     press("2", "a.png - ICE - done");
     press("4", "a.png - Simulated annealing - done");
     press("5", "a.png - Mean field - done");
+    press("6", "a.png - Colorize - done");
+    assert_success(xdotool("mousemove", "--window", window, "100", "200", "mousedown", "1",
+                           "mousemove", "--window", window, "300", "220", "mouseup", "1"));
+    press("s", NULL);
     press("space", NULL);
     press("3", "a.png - ICM - paused");
     press("space", "a.png - ICM - done");
@@ -74,7 +78,8 @@ TEST(every_mode_a_parameter_a_resize_save_and_quit)
             viewer = 0;
     assert_int_equal(status, 0);
     char *line = read_file("viewer.out", NULL);
-    assert_string_equal(line, "quadrille segment b.png -o b-icm.png --classes 5 --beta 1.5 "
+    assert_string_equal(line, "quadrille colorize a.png a-marks.png -o a-colorize.png\n"
+                              "quadrille segment b.png -o b-icm.png --classes 5 --beta 1.5 "
                               "--optimize icm --sa-cooling 0.9\n");
     assert_command_writes_the_same(line, "b-icm.png");
     free(line);
