@@ -13,7 +13,7 @@
 #include "core/random.h"
 
 enum {
-    EXACT_DEGREE = 6, /* up to here the whole clique is kept */
+    EXACT_DEGREE = 5, /* up to here the whole clique is kept */
     BINS = 64,
     WINDOW = 16384,
     CHUNK = 2048 /* vertices that a thread rebuilds at a time */

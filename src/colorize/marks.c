@@ -74,44 +74,40 @@ static int measure(const qd_image *gray, const qd_image *marks, rule by, const c
     return painted;
 }
 
-static float largest_near(const changes *found, int x, int y, int radius)
-{
-    float largest = 0;
-    for (int v = qd_max(y - radius, 0); v <= qd_min(y + radius, found->height - 1); v++) {
-        const float *row = found->chroma + v * found->width;
-        for (int u = qd_max(x - radius, 0); u <= qd_min(x + radius, found->width - 1); u++)
-            largest = row[u] > largest ? row[u] : largest;
-    }
-    return largest;
-}
-
 static bool is_core(const changes *found, int x, int y, int radius)
 {
-    const int at = y * found->width + x;
-    return found->counts[at] && found->chroma[at] + 1 >= CORE * largest_near(found, x, y, radius);
+    const float own = found->chroma[y * found->width + x] + 1;
+    for (int v = qd_max(y - radius, 0); v <= qd_min(y + radius, found->height - 1); v++)
+        for (int u = qd_max(x - radius, 0); u <= qd_min(x + radius, found->width - 1); u++)
+            if (CORE * found->chroma[v * found->width + u] > own)
+                return false;
+    return true;
 }
 
-/* Recognises a JPEG that was saved again in another format. Its noise has peaks too faint to count,
- * which no brush leaves, and others just strong enough to pass for marks. */
-static bool is_speckled(const changes *found)
+static bool is_faint(float chroma)
 {
-    const float visible = 0.3F;
-    const float weak = 2.5F * LOSSLESS.chroma;
-    int faint_peaks = 0;
-    int weak_marks = 0;
-    int marks = 0;
-#pragma omp parallel for reduction(+ : faint_peaks, weak_marks, marks)
+    return chroma > 1 && chroma < JPEG.chroma;
+}
+
+/* Recognises a JPEG that was saved again in another format. It rings: faint colour turns into its
+ * opposite within two pixels, which the rim of no brush does. */
+static bool rings(const qd_image *gray, const qd_image *marks, const changes *found)
+{
+    int faint = 0;
+    int reversals = 0;
+#pragma omp parallel for reduction(+ : faint, reversals)
     for (int y = 0; y < found->height; y++) {
-        for (int x = 0, at = y * found->width; x < found->width; x++, at++) {
-            const float chroma = found->chroma[at];
-            const bool core = is_core(found, x, y, LOSSLESS.window);
-            marks += core;
-            weak_marks += core && chroma > LOSSLESS.chroma && chroma < weak;
-            faint_peaks += !found->counts[at] && chroma > visible &&
-                           chroma >= largest_near(found, x, y, LOSSLESS.window);
+        const float *chroma = found->chroma + y * found->width;
+        for (int x = 0; x + 2 < found->width; x++) {
+            if (!is_faint(chroma[x]) || !is_faint(chroma[x + 2]))
+                continue;
+            const qd_yiq a = mean_change(gray, marks, x, y, 0);
+            const qd_yiq b = mean_change(gray, marks, x + 2, y, 0);
+            faint++;
+            reversals += a.i * b.i + a.q * b.q < 0;
         }
     }
-    return faint_peaks > marks / 100 && weak_marks > marks / 100;
+    return reversals > 10 + faint / 50;
 }
 
 static void copy_mark(const qd_image *marks, const qd_image *layer, int x, int y)
@@ -126,7 +122,7 @@ static void find_cores(const qd_image *gray, const qd_image *marks, qd_marks kin
 {
     rule by = kind == QD_MARKS_JPEG ? JPEG : LOSSLESS;
     int painted = measure(gray, marks, by, found);
-    if (kind == QD_MARKS_AUTO && is_speckled(found)) {
+    if (kind == QD_MARKS_AUTO && rings(gray, marks, found)) {
         by = JPEG;
         painted = measure(gray, marks, by, found);
     }
@@ -135,7 +131,7 @@ static void find_cores(const qd_image *gray, const qd_image *marks, qd_marks kin
 #pragma omp parallel for
     for (int y = 0; y < found->height; y++)
         for (int x = 0; x < found->width; x++)
-            if (is_core(found, x, y, window))
+            if (found->counts[y * found->width + x] && is_core(found, x, y, window))
                 copy_mark(marks, layer, x, y);
 }
 
