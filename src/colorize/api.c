@@ -108,7 +108,10 @@ static qd_status set_up(qd_colorization *self, const qd_image *gray, const qd_im
                        "a transparent layer");
     if (!has_chroma(&self->grid))
         qd_notice(context, "every mark is grey, so the result is too; the marks come second");
-    return qd_job_open(&self->job, began);
+    QD_TRY(qd_job_open(&self->job, began));
+    if (self->job.gl) /* it is all in textures now */
+        qd_grid_free(&self->grid);
+    return QD_OK;
 }
 
 qd_status qd_colorize_create(qd_context *context, const qd_image *gray, const qd_image *marks,

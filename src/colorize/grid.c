@@ -106,7 +106,7 @@ void qd_grid_free(qd_grid *grid)
     qd_grid_free_array(grid, grid->right, 1);
     qd_grid_free_array(grid, grid->down, 1);
     qd_grid_free_array(grid, grid->chroma, 2);
-    *grid = (qd_grid){0};
+    grid->guide = grid->right = grid->down = grid->chroma = NULL;
 }
 
 void qd_grid_load(const qd_grid *grid, double lengths[2])

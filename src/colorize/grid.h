@@ -24,6 +24,7 @@ typedef struct qd_grid {
 /* The grid needs freeing even after a failure. */
 qd_status qd_grid_create(qd_context *context, const qd_image *gray, const qd_image *layer,
                          const qd_colorize_params *params, qd_grid *grid);
+/* Frees the arrays, and keeps the sizes and the luma's range. */
 void qd_grid_free(qd_grid *grid);
 
 /* Zeros: `values` floats for each pixel, with the margins. NULL when out of memory. */

@@ -14,8 +14,8 @@ typedef struct qd_residual {
 } qd_residual;
 
 typedef struct qd_colorize_steps {
-    /* Builds the preconditioner, and starts x and r from the grid, which outlives the back end.
-     * NULL when out of memory. */
+    /* Builds the preconditioner, and starts x and r from the grid, whose arrays only the CPU goes
+     * on using. NULL when out of memory. */
     void *(*create)(qd_gl *gl, const qd_grid *grid, const qd_colorize_params *params);
     void (*destroy)(void *backend);
 

@@ -58,9 +58,10 @@ def solve_directly(bench: Bench, grey: Path, layer_path: Path) -> tuple[np.ndarr
     sides = np.ascontiguousarray(-(rows[:, ~free] @ chroma[~free]).T)
     upper = sparse.triu(rows[:, free], format="csc").sorted_indices()
     library = ctypes.CDLL(str(bench.build / "tests/libdirect_solve.so"))
-    arrays = [upper.indptr, upper.indices, upper.data, sides]
+    pointers = [ctypes.c_void_p(array.ctypes.data)
+                for array in (upper.indptr, upper.indices, upper.data, sides)]
     start = time.perf_counter()
-    if not library.solve_directly(upper.shape[0], *(ctypes.c_void_p(a.ctypes.data) for a in arrays)):
+    if not library.solve_directly(upper.shape[0], *pointers):
         raise RuntimeError("CHOLMOD failed")
     seconds = time.perf_counter() - start
     chroma[free] = sides.T
@@ -110,7 +111,8 @@ def error(bench: Bench) -> None:
         exact, _ = solve_directly(bench, pair[0], found)
         rows.append([name, *(f"{np.abs(picture - exact).max():.2f} in {report['iterations']}"
                              for picture, report in runs)])
-    print_table("Worst error in levels, and iterations", ["Picture", "Shaders", "CPU back end"], rows)
+    print_table("Worst error in levels, and iterations",
+                ["Picture", "Shaders", "CPU back end"], rows)
 
 
 def scaling(bench: Bench) -> None:
@@ -121,17 +123,20 @@ def scaling(bench: Bench) -> None:
         grain = np.random.default_rng(0).normal(0, 2, (height, width))
         grey = (grey_of(colours) + grain).clip(0, 255).astype(np.uint8)
         pair = save_pair(bench, grey, strokes(colours, width // 150))
-        pixels, repeats = width * height, 3 if width < 4000 else 1
-        direct = min(solve_directly(bench, *pair)[1] for _ in range(2)) if width < 4000 else None
-        row = [f"{pixels / 1e6:.2g}", f"{direct:.1f} s" if direct else ""]
-        for device in bench.gl, "cpu":
-            report = min((colorize(bench, pair, "--device", device)[1] for _ in range(repeats)),
-                         key=lambda report: report["seconds"])
-            ratio = f", {direct / report['seconds']:.1f}×" if direct else ""
-            row += [f"{report['seconds']:.2f} s{ratio}", f"{report['peak_bytes'] / pixels:.0f}"]
-        rows.append([*row, str(report["iterations"])])
-    print_table("Time and peak memory by size", ["Megapixels", "CHOLMOD", "Shaders", "Bytes a pixel",
-                                                 "CPU back end", "Bytes a pixel", "Iterations"], rows)
+        # The sides take turns, so that a busy spell of the machine hits them alike.
+        directs, reports = [], []
+        for _ in range(3 if width < 4000 else 1):
+            directs += [solve_directly(bench, *pair)[1]] if width < 4000 else []
+            reports += [colorize(bench, pair, "--device", name)[1] for name in (bench.gl, "cpu")]
+        row = [f"{width * height / 1e6:.2g}", f"{min(directs):.1f} s" if directs else ""]
+        for own in reports[0::2], reports[1::2]:
+            best = min(own, key=lambda report: report["seconds"])
+            ratio = f", {min(directs) / best['seconds']:.1f}×" if directs else ""
+            row += [f"{best['seconds']:.2f} s{ratio}", f"{best['peak_bytes'] / width / height:.0f}"]
+        rows.append([*row, str(best["iterations"])])
+    print_table("Time and peak memory by size",
+                ["Megapixels", "CHOLMOD", "Shaders", "Bytes a pixel", "CPU back end",
+                 "Bytes a pixel", "Iterations"], rows)
 
 
 def paint_over(grey: np.ndarray, layer: np.ndarray, softness: float) -> np.ndarray:
