@@ -123,8 +123,7 @@ qd_status qd_colorize_create(qd_context *context, const qd_image *gray, const qd
 
 static qd_status copy_layer(qd_job *job, qd_image *layer)
 {
-    const qd_image *found = &((qd_colorization *)job)->layer;
-    return qd_image_convert(job->context, found, found->channels, found->sample, layer);
+    return qd_image_copy(job->context, &((qd_colorization *)job)->layer, layer);
 }
 
 qd_status qd_colorize_marks(qd_job *job, qd_image *layer)

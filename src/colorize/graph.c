@@ -201,6 +201,7 @@ static bool reserve(row_builder *rows, uint32_t more)
 static inline void join(row_builder *rows, int32_t node, float weight)
 {
     const uint32_t slot = rows->slots[node];
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): all below `count` is set
     if (slot - rows->first < rows->count - rows->first && rows->edges[slot].node == node) {
         rows->edges[slot].weight += weight;
     } else {

@@ -84,6 +84,33 @@ static bool is_core(const changes *found, int x, int y, int radius)
     return true;
 }
 
+static bool rises(float before, float here, float after)
+{
+    return before > 0 && before < here && after > 1.02F * here;
+}
+
+/* Whether the pixel is partway up a soft edge. A hard stroke rises from nothing in one step. */
+static bool is_on_ramp(const changes *found, int x, int y)
+{
+    const float *at = found->chroma + y * found->width + x;
+    const int down = found->width;
+    return (x > 0 && x + 1 < found->width &&
+            (rises(at[-1], *at, at[1]) || rises(at[1], *at, at[-1]))) ||
+           (y > 0 && y + 1 < found->height &&
+            (rises(at[-down], *at, at[down]) || rises(at[down], *at, at[-down])));
+}
+
+/* Hard strokes are taken as painted, even where their colours happen to form a ramp. */
+static bool has_soft_edges(const changes *found, int painted)
+{
+    int ramps = 0;
+#pragma omp parallel for reduction(+ : ramps)
+    for (int y = 0; y < found->height; y++)
+        for (int x = 0; x < found->width; x++)
+            ramps += found->counts[y * found->width + x] && is_on_ramp(found, x, y);
+    return ramps > painted / 10;
+}
+
 static bool is_faint(float chroma)
 {
     return chroma > 1 && chroma < JPEG.chroma;
@@ -127,11 +154,14 @@ static void find_cores(const qd_image *gray, const qd_image *marks, qd_marks kin
         painted = measure(gray, marks, by, found);
     }
     /* A picture that is coloured all over has no rims to trim. */
-    const int window = painted > 0.95 * found->width * found->height ? 0 : by.window;
+    const bool all_over = painted > 0.95 * found->width * found->height;
+    const bool soft = !by.blur && has_soft_edges(found, painted);
 #pragma omp parallel for
     for (int y = 0; y < found->height; y++)
         for (int x = 0; x < found->width; x++)
-            if (found->counts[y * found->width + x] && is_core(found, x, y, window))
+            if (found->counts[y * found->width + x] &&
+                (all_over ||
+                 (is_core(found, x, y, by.window) && !(soft && is_on_ramp(found, x, y)))))
                 copy_mark(marks, layer, x, y);
 }
 

@@ -1,6 +1,7 @@
 #include "core/image.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/context.h"
 #include "core/numeric.h"
@@ -109,6 +110,15 @@ void qd_image_put_alpha(const qd_image *image, const qd_image *alpha)
 {
     if (alpha->data)
         copy_last_channel(alpha, image);
+}
+
+qd_status qd_image_copy(qd_context *context, const qd_image *image, qd_image *copy)
+{
+    QD_TRY(qd_image_create(context, image->width, image->height, image->channels, image->sample,
+                           copy));
+    for (int y = 0; y < image->height; y++)
+        memcpy(qd_image_row(copy, y), qd_image_row(image, y), copy->stride);
+    return QD_OK;
 }
 
 static void convert_pixel(const qd_image *from, const qd_image *to, int x, int y)

@@ -60,6 +60,8 @@ qd_status qd_check_alike(qd_context *context, const qd_image *other, const qd_im
 qd_status qd_image_take_alpha(qd_context *context, const qd_image *image, qd_image *alpha);
 void qd_image_put_alpha(const qd_image *image, const qd_image *alpha);
 
+qd_status qd_image_copy(qd_context *context, const qd_image *image, qd_image *copy);
+
 /* Colour becomes luma, grey is repeated, and alpha is dropped or made opaque, as needed. */
 qd_status qd_image_convert(qd_context *context, const qd_image *image, int channels,
                            qd_sample sample, qd_image *converted);

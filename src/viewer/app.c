@@ -27,6 +27,7 @@ qd_status app_close(app *self, qd_status status, qd_context *errors)
     if (self->running.job && state->options->on_close)
         state->options->on_close(state->options->user, state->settings.mode->name,
                                  qd_job_report(self->running.job));
+    rehearsal_destroy(self->rehearsal);
     run_end(&self->running);
     qd_image_free(&self->layer);
     state_free(&self->state);
@@ -68,13 +69,16 @@ static void collect_saves(app *self)
     }
 }
 
+static bool is_starting(const app *self)
+{
+    return self->state.wants_restart || self->start != STARTED;
+}
+
 bool app_is_iterating(const app *self)
 {
     const viewer_state *state = &self->state;
-    if (state->wants_quit)
-        return false;
-    return state->wants_restart ||
-           (run_is_going(&self->running) && (!state->paused || state->wanted_steps > 0));
+    const bool may_go = !state->wants_quit && (!state->paused || state->wanted_steps > 0);
+    return is_starting(self) || (run_is_going(&self->running) && may_go);
 }
 
 bool app_is_saving(const app *self)
@@ -94,6 +98,27 @@ static qd_status redraw_strokes(app *self)
     return QD_OK;
 }
 
+static qd_status start_run(app *self, const qd_image *previous)
+{
+    const inputs given = {source_preview(&self->state.source), &self->layer, previous};
+    return run_start(&self->running, self->context, &given, &self->state.settings);
+}
+
+static qd_status follow_rehearsal(app *self)
+{
+    if (self->start == TO_REHEARSE) /* one that is still going is for older settings */
+        rehearsal_cancel(self->rehearsal);
+    if (self->start == TO_REHEARSE && !rehearsal_is_busy(self->rehearsal)) {
+        rehearsal_begin(self->rehearsal, &self->state.settings,
+                        &(inputs){source_preview(&self->state.source), &self->layer});
+        self->start = REHEARSING;
+    }
+    if (self->start == TO_REHEARSE || rehearsal_is_busy(self->rehearsal))
+        return QD_OK;
+    self->start = STARTED;
+    return start_run(self, NULL);
+}
+
 static qd_status restart(app *self, qd_image *previous)
 {
     viewer_state *state = &self->state;
@@ -103,6 +128,7 @@ static qd_status restart(app *self, qd_image *previous)
         self->run_serial == state->source_serial)
         QD_TRY(qd_job_picture(self->running.job, previous));
     state->wants_restart = state->strokes_moved = self->run_failed = false;
+    self->start = STARTED;
     self->run_serial = state->source_serial;
     run_end(&self->running);
     QD_TRY(source_reduce(self->context, chosen->most_pixels[!qd_gl_is_software(self->context->gl)],
@@ -110,9 +136,11 @@ static qd_status restart(app *self, qd_image *previous)
     QD_TRY(redraw_strokes(self));
     if (chosen->paints && !has_marks(&self->layer))
         return QD_OK;
-    const inputs given = {source_preview(&state->source), &self->layer,
-                          previous->data ? previous : NULL};
-    return run_start(&self->running, self->context, &given, &state->settings);
+    if (previous->data || !self->rehearsal)
+        return start_run(self, previous->data ? previous : NULL);
+    self->start = TO_REHEARSE;
+    self->restarted_at = qd_now();
+    return follow_rehearsal(self);
 }
 
 void app_update(app *self, double seconds)
@@ -125,14 +153,23 @@ void app_update(app *self, double seconds)
     }
     state->wants_frame = true;
     if (state->wants_restart) {
-        /* A frame goes out before the first iteration, which may have shaders to compile. */
         qd_image previous = {0};
         check_run(self, restart(self, &previous));
         qd_image_free(&previous);
+    } else if (self->start != STARTED) {
+        check_run(self, follow_rehearsal(self));
     } else {
         check_run(self, run_advance(&self->running, state->paused ? 0 : seconds));
         state->wanted_steps = qd_max(state->wanted_steps - 1, 0);
     }
+}
+
+static waiting awaited(const app *self)
+{
+    const double noticeable = 0.4;
+    if (self->start != STARTED)
+        return qd_now() > self->restarted_at + noticeable ? FOR_SHADERS : FOR_NOTHING;
+    return self->running.job || self->run_failed ? FOR_NOTHING : FOR_STROKES;
 }
 
 qd_status app_draw(app *self)
@@ -144,7 +181,7 @@ qd_status app_draw(app *self)
     QD_TRY(stage_draw(&self->picture, state, &self->running));
     canvas_begin(self->pad, &state->camera);
     draw_panel(self->pad, state, &self->running);
-    draw_cards(self->pad, state, !self->running.job && !self->run_failed);
+    draw_cards(self->pad, state, awaited(self));
     canvas_end(self->pad);
     state->wants_frame = false;
     return QD_OK;
@@ -156,7 +193,7 @@ void app_title(const app *self, char *title, size_t size)
     const char *status = "done";
     if (app_is_saving(self))
         status = "saving";
-    else if (state->wants_restart || run_is_going(&self->running))
+    else if (is_starting(self) || run_is_going(&self->running))
         status = state->paused ? "paused" : "running";
     else if (self->run_failed)
         status = "failed";

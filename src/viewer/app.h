@@ -3,11 +3,15 @@
 #define QD_VIEWER_APP_H
 
 #include "viewer/canvas.h"
+#include "viewer/rehearsal.h"
 #include "viewer/stage.h"
 
 typedef struct app {
     qd_context *context; /* adopts the host's */
     viewer_state state;
+    rehearsal *rehearsal; /* NULL unless the host adds one, which the app then owns */
+    enum { STARTED, TO_REHEARSE, REHEARSING } start;
+    double restarted_at;
     run running;
     stage picture;
     canvas *pad;

@@ -119,7 +119,7 @@ static void draw_brush(canvas *pad, const viewer_state *state)
     }
 }
 
-void draw_cards(canvas *pad, const viewer_state *state, bool awaits_strokes)
+void draw_cards(canvas *pad, const viewer_state *state, waiting awaited)
 {
     box room = camera_stage(&state->camera);
     room.width /= state->camera.unit;
@@ -140,7 +140,9 @@ void draw_cards(canvas *pad, const viewer_state *state, bool awaits_strokes)
                  100 * saver_fraction(state->saver));
         draw_message(pad, room, COLOUR_ACCENT, headline,
                      state->wants_quit ? "Quitting after that. Press Q again to give it up." : "");
-    } else if (paints && awaits_strokes) {
+    } else if (awaited == FOR_SHADERS) {
+        draw_message(pad, room, COLOUR_ACCENT, "Preparing the shaders…", "");
+    } else if (awaited == FOR_STROKES) {
         draw_message(pad, room, COLOUR_ACCENT,
                      "Paint a few strokes, and their colours will spread.",
                      "Click a colour above. E erases, U undoes, and the right button pans.");

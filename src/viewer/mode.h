@@ -41,6 +41,9 @@ typedef struct method {
     knob knobs[MAX_KNOBS];
     qd_status (*create)(qd_context *context, const inputs *given, const qd_any_params *params,
                         qd_job **job);
+    /* Cuts a run down to the few iterations that use all of its shaders, and clears the
+     * parameters that have no bearing on those. */
+    void (*shorten)(qd_any_params *params);
     qd_status (*present)(qd_job *job, int view, result *shown);
 } method;
 

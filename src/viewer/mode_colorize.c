@@ -11,6 +11,13 @@ static qd_status create(qd_context *context, const inputs *given, const qd_any_p
     return qd_colorize_create(context, given->image, given->strokes, &own, job);
 }
 
+static void shorten(qd_any_params *params)
+{
+    params->colorize.iterations = 1;
+    params->colorize.seed = 0;
+    params->colorize.beta = 1;
+}
+
 static qd_status present(qd_job *job, int view, result *shown)
 {
     (void)view;
@@ -27,5 +34,6 @@ const method colorize_method = {
     .views = {"with strokes", "result alone", "strokes alone"}, /* as in the shader */
     .knobs = {{"beta", "Edge strength β", "[ ]", '[', ']', betas, QD_COUNT(betas)}},
     .create = create,
+    .shorten = shorten,
     .present = present,
 };

@@ -14,6 +14,16 @@ static qd_status create(qd_context *context, const inputs *given, const qd_any_p
     return qd_segment_create(context, given->image, &params->segment, job);
 }
 
+static void shorten(qd_any_params *params)
+{
+    qd_segment_params *own = &params->segment;
+    own->kmeans_iterations = own->ice_iterations = own->icm_iterations = own->meanfield_sweeps = 1;
+    own->resplit_iterations = 0;
+    own->seed = 0;
+    own->beta = 1;
+    own->sa_end = own->sa_start;
+}
+
 /* Hues a golden angle apart keep any two classes apart, and lightness rises as the classes' does.
  */
 static void distinct_colour(int k, int count, float colour[3])
@@ -50,5 +60,6 @@ const method segment_method = {
     .knobs = {{"classes", "Classes", "↓ ↑", KEY_DOWN, KEY_UP},
               {"beta", "Smoothness β", "[ ]", '[', ']', betas, QD_COUNT(betas)}},
     .create = create,
+    .shorten = shorten,
     .present = present,
 };

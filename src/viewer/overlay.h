@@ -23,8 +23,10 @@ void draw_panel(canvas *pad, const viewer_state *state, const run *running);
 /* The energy against the iterations. */
 void draw_plot(canvas *pad, box place, const run *running);
 
+typedef enum waiting { FOR_NOTHING, FOR_STROKES, FOR_SHADERS } waiting;
+
 /* Over the stage: the split's divider, the palette, the message and the help. */
-void draw_cards(canvas *pad, const viewer_state *state, bool awaits_strokes);
+void draw_cards(canvas *pad, const viewer_state *state, waiting awaited);
 
 /* A key's name on a key cap that starts at `x`. */
 void draw_key(canvas *pad, double x, double y, const char *name, bool lit);

@@ -122,8 +122,7 @@ qd_status saver_add(saver *self, qd_context *context, const source *picture, con
     if (!work)
         return qd_out_of_memory(context);
     const qd_image *image = &picture->image;
-    qd_status status = qd_image_create(context, image->width, image->height, image->channels,
-                                       image->sample, &work->image);
+    qd_status status = qd_image_copy(context, image, &work->image);
     if (status == QD_OK && chosen->mode->method->paints)
         status = strokes_draw(context, painted, image, 1, &work->layer);
     if (status == QD_OK && work->layer.data && !has_marks(&work->layer))
@@ -132,7 +131,6 @@ qd_status saver_add(saver *self, qd_context *context, const source *picture, con
         free_tasks(work);
         return status;
     }
-    memcpy(work->image.data, image->data, (size_t)image->height * image->stride);
     work->settings = *chosen;
     work->input = picture->path;
     const char *name = source_name(picture);

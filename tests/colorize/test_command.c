@@ -71,7 +71,7 @@ TEST(soft_and_jpeg_strokes_are_not_washed_out)
     paint_copy("gray.png", 1e-9, "hard.bmp");
     assert_near(saturation("gray.png", "hard.bmp"), 1, 0.01);
     paint_copy("gray.png", 4, "soft.png");
-    assert_near(saturation("gray.png", "soft.png"), 1, 0.1);
+    assert_near(saturation("gray.png", "soft.png"), 1, 0.03);
     paint_copy("gray.png", 1e-9, "hard.jpg");
     assert_near(saturation("gray.png", "hard.jpg"), 1, 0.1);
     qd_image decoded = load_image("hard.jpg");

@@ -1,0 +1,113 @@
+#include "viewer/rehearsal.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MEMORY = 64 };
+
+typedef struct script {
+    settings shortened;
+    int shape[3];
+} script;
+
+/* While `running`, only the thread touches anything but the flags. */
+struct rehearsal {
+    qd_context_params device;
+    qd_context *context;
+    script now, done[MEMORY];
+    int done_count;
+    qd_image image, strokes;
+    pthread_t thread;
+    bool running;
+    atomic_bool finished, cancelled;
+};
+
+rehearsal *rehearsal_create(const qd_context_params *device)
+{
+    rehearsal *self = calloc(1, sizeof *self);
+    if (self) {
+        self->device = *device;
+        self->device.device = QD_DEVICE_GL;
+        self->device.log = NULL;
+    }
+    return self;
+}
+
+static int watch(void *user, qd_job *job)
+{
+    double energy;
+    return ((rehearsal *)user)->cancelled || qd_job_energy(job, &energy) != QD_OK;
+}
+
+static void *rehearse(void *user)
+{
+    rehearsal *self = user;
+    const settings *chosen = &self->now.shortened;
+    if (!self->context)
+        qd_context_create(&self->device, &self->context);
+    qd_job *job = NULL;
+    if (chosen->mode->method->create(self->context, &(inputs){&self->image, &self->strokes},
+                                     &chosen->params, &job) == QD_OK &&
+        qd_job_run(job, watch, self) == QD_OK)
+        self->done[self->done_count++ % MEMORY] = self->now;
+    qd_job_destroy(job);
+    qd_image_free(&self->image);
+    qd_image_free(&self->strokes);
+    self->finished = true;
+    return NULL;
+}
+
+static bool is_like(const script *a, const script *b)
+{
+    return a->shortened.mode == b->shortened.mode &&
+           memcmp(a->shape, b->shape, sizeof a->shape) == 0 &&
+           memcmp(&a->shortened.params, &b->shortened.params,
+                  a->shortened.mode->method->table->size) == 0;
+}
+
+void rehearsal_begin(rehearsal *self, const settings *chosen, const inputs *given)
+{
+    const qd_image *image = given->image;
+    self->now = (script){*chosen, {image->width, image->height, image->channels}};
+    chosen->mode->method->shorten(&self->now.shortened.params);
+    for (int i = 0; i < qd_min(self->done_count, MEMORY); i++)
+        if (is_like(&self->done[i], &self->now))
+            return;
+    /* Without its copies, the job is refused and the thread ends. */
+    qd_image_copy(NULL, image, &self->image);
+    if (given->strokes->data)
+        qd_image_copy(NULL, given->strokes, &self->strokes);
+    self->finished = self->cancelled = false;
+    self->running = pthread_create(&self->thread, NULL, rehearse, self) == 0;
+    if (!self->running) {
+        qd_image_free(&self->image);
+        qd_image_free(&self->strokes);
+    }
+}
+
+bool rehearsal_is_busy(rehearsal *self)
+{
+    if (self->running && self->finished) {
+        pthread_join(self->thread, NULL);
+        self->running = false;
+    }
+    return self->running;
+}
+
+void rehearsal_cancel(rehearsal *self)
+{
+    self->cancelled = true;
+}
+
+void rehearsal_destroy(rehearsal *self)
+{
+    if (!self)
+        return;
+    rehearsal_cancel(self);
+    if (self->running)
+        pthread_join(self->thread, NULL);
+    qd_context_destroy(self->context);
+    free(self);
+}
