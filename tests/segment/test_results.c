@@ -157,6 +157,11 @@ TEST(colours_on_a_line_stay_invertible_at_16_bits)
     const qd_model model = model_of(job);
     assert_ok(qd_model_save(context, "line.json", &model));
     assert_true(isfinite(energy_of(job)));
+    /* Across the line, a class must be wider than the rounding of its float sums. */
+    for (int k = 0; k < model.count; k++) {
+        const double(*c)[3] = model.classes[k].covariance;
+        assert_true(c[1][1] - c[0][1] * c[0][1] / c[0][0] > 1e-5 * c[1][1]);
+    }
     qd_job_destroy(job);
     qd_image_free(&image);
 }
