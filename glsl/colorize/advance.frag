@@ -9,7 +9,9 @@ layout(location = 0) out vec4 newState[2];
 
 void main()
 {
-    ivec2 here = ivec2(gl_FragCoord.xy);
-    newState[0] = texelFetch(state, ivec3(here, 0), 0) + alpha.xyxy * texelFetch(p, ivec3(here, 0), 0);
-    newState[1] = texelFetch(state, ivec3(here, 1), 0) - alpha.xyxy * texelFetch(w, ivec3(here, 0), 0);
+    ivec3 here = ivec3(gl_FragCoord.xy, 0);
+    vec4 x = texelFetch(state, here, 0);
+    vec4 r = texelFetch(state, ivec3(here.xy, 1), 0);
+    newState[0] = x + alpha.xyxy * texelFetch(p, here, 0);
+    newState[1] = r - alpha.xyxy * texelFetch(w, here, 0);
 }

@@ -1,6 +1,6 @@
 #version 330 core
 // One round of a triangular solve, down or up: a node's value is scaled, and gathers from the nodes
-// that it is linked to. The round's first and last rows hold other nodes too, which stay as they are.
+// that it is linked to. The round's first and last rows hold other nodes too, which are kept.
 
 #include "colorize/list.glsl"
 
