@@ -1,9 +1,10 @@
 #include "viewer/rehearsal.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "viewer/worker.h"
 
 enum { MEMORY = 64 };
 
@@ -12,16 +13,15 @@ typedef struct script {
     int shape[3];
 } script;
 
-/* While `running`, only the thread touches anything but the flags. */
+/* While the thread runs, only it touches anything but `cancelled`. */
 struct rehearsal {
     qd_context_params device;
     qd_context *context;
     script now, done[MEMORY];
     int done_count;
     qd_image image, strokes;
-    pthread_t thread;
-    bool running;
-    atomic_bool finished, cancelled;
+    worker thread;
+    atomic_bool cancelled;
 };
 
 rehearsal *rehearsal_create(const qd_context_params *device)
@@ -41,7 +41,7 @@ static int watch(void *user, qd_job *job)
     return ((rehearsal *)user)->cancelled || qd_job_energy(job, &energy) != QD_OK;
 }
 
-static void *rehearse(void *user)
+static void rehearse(void *user)
 {
     rehearsal *self = user;
     const settings *chosen = &self->now.shortened;
@@ -55,8 +55,6 @@ static void *rehearse(void *user)
     qd_job_destroy(job);
     qd_image_free(&self->image);
     qd_image_free(&self->strokes);
-    self->finished = true;
-    return NULL;
 }
 
 static bool is_like(const script *a, const script *b)
@@ -79,9 +77,8 @@ void rehearsal_begin(rehearsal *self, const settings *chosen, const inputs *give
     qd_image_copy(NULL, image, &self->image);
     if (given->strokes->data)
         qd_image_copy(NULL, given->strokes, &self->strokes);
-    self->finished = self->cancelled = false;
-    self->running = pthread_create(&self->thread, NULL, rehearse, self) == 0;
-    if (!self->running) {
+    self->cancelled = false;
+    if (!worker_start(&self->thread, rehearse, self)) {
         qd_image_free(&self->image);
         qd_image_free(&self->strokes);
     }
@@ -89,11 +86,7 @@ void rehearsal_begin(rehearsal *self, const settings *chosen, const inputs *give
 
 bool rehearsal_is_busy(rehearsal *self)
 {
-    if (self->running && self->finished) {
-        pthread_join(self->thread, NULL);
-        self->running = false;
-    }
-    return self->running;
+    return worker_is_busy(&self->thread);
 }
 
 void rehearsal_cancel(rehearsal *self)
@@ -106,8 +99,7 @@ void rehearsal_destroy(rehearsal *self)
     if (!self)
         return;
     rehearsal_cancel(self);
-    if (self->running)
-        pthread_join(self->thread, NULL);
+    worker_wait(&self->thread);
     qd_context_destroy(self->context);
     free(self);
 }

@@ -1,12 +1,12 @@
 #include "viewer/saver.h"
 
 #include <limits.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "viewer/embedded.h"
+#include "viewer/worker.h"
 
 typedef struct task {
     qd_image image;
@@ -19,15 +19,14 @@ typedef struct task {
     struct task *next;
 } task;
 
-/* While `running`, only the thread touches the first task, `context` and `sample_path`. */
+/* While the thread runs, only it touches the first task, `context` and `sample_path`. */
 struct saver {
     qd_context_params device;
     qd_context *context; /* kept for its compiled shaders */
     char sample_path[PATH_MAX];
     task *queue, *ended;
-    pthread_t thread;
-    bool running;
-    atomic_bool finished, cancelled;
+    worker thread;
+    atomic_bool cancelled;
     atomic_int percent;
 };
 
@@ -91,7 +90,7 @@ static qd_status save(saver *self, task *work, qd_image *picture)
     return work->command ? QD_OK : qd_out_of_memory(self->context);
 }
 
-static void *save_first(void *user)
+static void save_first(void *user)
 {
     saver *self = user;
     qd_image picture = {0};
@@ -99,8 +98,6 @@ static void *save_first(void *user)
     if (self->queue->status == QD_OK)
         self->queue->status = save(self, self->queue, &picture);
     qd_image_free(&picture);
-    self->finished = true;
-    return NULL;
 }
 
 static void free_tasks(task *work)
@@ -144,27 +141,17 @@ qd_status saver_add(saver *self, qd_context *context, const source *picture, con
     return QD_OK;
 }
 
-static void join(saver *self)
-{
-    if (self->running)
-        pthread_join(self->thread, NULL);
-    self->running = false;
-}
-
 bool saver_poll(saver *self, saved *outcome)
 {
     free_tasks(self->ended);
     self->ended = NULL;
-    if (self->queue && !self->running) {
-        self->finished = false;
+    if (self->queue && !self->thread.running) {
         self->percent = 0;
-        self->running = pthread_create(&self->thread, NULL, save_first, self) == 0;
-        if (!self->running)
+        if (!worker_start(&self->thread, save_first, self))
             self->queue->status = qd_fail(self->context, QD_ERROR_MEMORY, "cannot start a thread");
     }
-    if (!self->queue || (self->running && !self->finished))
+    if (!self->queue || worker_is_busy(&self->thread))
         return false;
-    join(self);
     task *work = self->ended = self->queue;
     self->queue = work->next;
     work->next = NULL;
@@ -180,7 +167,7 @@ bool saver_is_busy(const saver *self)
 
 double saver_fraction(const saver *self)
 {
-    return self->running ? self->percent / 100.0 : 0;
+    return self->thread.running ? self->percent / 100.0 : 0;
 }
 
 void saver_cancel(saver *self)
@@ -193,7 +180,7 @@ void saver_destroy(saver *self)
     if (!self)
         return;
     saver_cancel(self);
-    join(self);
+    worker_wait(&self->thread);
     free_tasks(self->queue);
     free_tasks(self->ended);
     qd_context_destroy(self->context);
