@@ -47,8 +47,9 @@ file(GLOB library_sources CONFIGURE_DEPENDS src/*/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/(cli|viewer)/[^/]*$")
 add_library(quadrille_objects OBJECT ${library_sources} ${embedded_shaders})
 target_include_directories(quadrille_objects PUBLIC src)
-# Selects vectorise only if comparisons may not trap; no contraction keeps results alike everywhere.
-target_compile_options(quadrille_objects PRIVATE -fno-trapping-math -ffp-contract=off)
+# Selects vectorise only if comparisons may not trap, and roots only if they need not set errno. No
+# contraction keeps results alike everywhere.
+target_compile_options(quadrille_objects PRIVATE -fno-trapping-math -fno-math-errno -ffp-contract=off)
 target_link_libraries(quadrille_objects
   PUBLIC PkgConfig::LIBRARIES OpenGL::OpenGL OpenGL::EGL OpenMP::OpenMP_C Threads::Threads m)
 

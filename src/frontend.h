@@ -4,19 +4,24 @@
 
 #include "core/context.h" /* to report their own failures as the library does */
 #include "core/image.h"
+#include "core/levels.h"
 #include "core/numeric.h"
 #include "core/params.h"
 #include "core/random.h"
 #include "gl/gl.h" /* for the viewer, which hosts an OpenGL context */
 #include "io/codecs.h"
 #include "io/file.h"
+#include "saliency/stages.h"
 
-extern const qd_param_table qd_segment_table, qd_colorize_table;
+extern const qd_param_table qd_segment_table, qd_colorize_table, qd_superpixels_table,
+    qd_saliency_table;
 
 /* Room for the parameters of any method. */
 typedef union qd_any_params {
     qd_segment_params segment;
     qd_colorize_params colorize;
+    qd_superpixels_params superpixels;
+    qd_saliency_params saliency;
 } qd_any_params;
 
 #endif

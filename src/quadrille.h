@@ -356,6 +356,112 @@ QD_API qd_status qd_colorize_marks(qd_job *job, qd_image *layer);
 /* The current picture as a GL_RGBA16 texture, on the terms of qd_segment_labels_texture(). */
 QD_API qd_status qd_colorize_texture(qd_job *job, unsigned *texture);
 
+/* ---- Superpixels ---------------------------------------------------------------------------- */
+
+/* SLIC: K-means on CIELAB colour and position, started from a grid. The energy is
+ *
+ *     sum over pixels of  |Lab - its mean|^2 + (compactness / spacing)^2 |position - its mean|^2
+ *
+ * Colours are taken as sRGB, over a mid-grey ground where they are transparent. 16-bit and float
+ * data that fills under a quarter of its range, or leaves it, is stretched first. */
+
+typedef struct qd_superpixels_params {
+    size_t size;
+    int superpixels;    /* about how many, from 1 to 40000; 300 */
+    double compactness; /* more gives squarer regions, less follows the colours; 10 */
+    int iterations;     /* 10 */
+} qd_superpixels_params;
+
+/* The presets are the same. */
+QD_API void qd_superpixels_defaults(qd_superpixels_params *params, size_t size, qd_preset preset);
+
+/* `params`, `progress`, `outlines` (drawn over the image, in colour) and `labels` may each be NULL.
+ */
+QD_API qd_status qd_superpixels(qd_context *context, const qd_image *image,
+                                const qd_superpixels_params *params, qd_progress_fn progress,
+                                void *user, qd_image *outlines, qd_image *labels);
+
+QD_API qd_status qd_superpixels_create(qd_context *context, const qd_image *image,
+                                       const qd_superpixels_params *params, qd_job **job);
+
+/* The current regions as 16-bit grey, numbered from 0 without gaps, in the order of their first
+ * pixels. Each is connected through 4-neighbours: the CPU merges stray pieces, on any device. */
+QD_API qd_status qd_superpixels_labels(qd_job *job, qd_image *labels);
+
+/* ---- Saliency ------------------------------------------------------------------------------- */
+
+/* On a graph of superpixels, each joined to its nearest neighbours in colour and position, u
+ * minimises within [0, 1]
+ *
+ *     sum over p of  sqrt(sum over q of w_pq (u_q - u_p)^2)
+ *                    + lambda / (2 alpha) (u_p - v_p)^2  -  (1 - delta u_p)^2 / (2 alpha^2)
+ *
+ * where v, the control map, is a first guess at what stands out. The map is u on the pixels,
+ * stretched from black to white; it is black if nothing stands out, and where the image is
+ * transparent. Colours are read as for superpixels. */
+
+typedef enum qd_control {
+    QD_CONTROL_CONTRAST = 0, /* unlike its surroundings, and central */
+    QD_CONTROL_BORDER        /* unlike the image's border, cut off from it, and central */
+} qd_control;
+
+typedef enum qd_adjoint {
+    QD_ADJOINT_MUTUAL = 0, /* the divergence misses incoming edges that are not also outgoing */
+    QD_ADJOINT_EXACT
+} qd_adjoint;
+
+typedef enum qd_projection {
+    QD_PROJECTION_FLAT = 0, /* each pixel takes its superpixel's value */
+    QD_PROJECTION_BILATERAL /* a mean of nine superpixels, by likeness to the pixel */
+} qd_projection;
+
+/* Defaults are given as best / paper where the presets differ. */
+typedef struct qd_saliency_params {
+    size_t size;
+    int superpixels;      /* about how many, from 1 to 10000; 300 */
+    double compactness;   /* of the superpixels; 20 / 10 */
+    int slic_iterations;  /* 5 */
+    int neighbours;       /* edges that leave each superpixel, from 1 to 16; 4 / 5 */
+    double colour_weight; /* in the distance between superpixels, where position has 1; 0.7 / 0.9 */
+    double texture_weight;    /* likewise; 0.6 / 0 */
+    double variance;          /* w = exp(-distance^2 / (2 variance)); 0.05 */
+    qd_control control;       /* border / contrast */
+    double lambda;            /* 1 */
+    double alpha;             /* 1.5 */
+    double delta;             /* 0.2 */
+    double huber;             /* the square root is rounded to a parabola below this; 0.08 / 0 */
+    qd_adjoint adjoint;       /* exact / mutual */
+    double dual_step;         /* 0.2 / 0.33 */
+    double primal_step;       /* 0.3 */
+    int iterations;           /* at most; 100 */
+    double tolerance;         /* ends once an iteration changes the energy by less; 0, for never */
+    int check_every;          /* iterations from one such check to the next; 10 */
+    qd_projection projection; /* bilateral / flat */
+    double sharpness;         /* the gain of a sigmoid on the map, or 0 for none; 15 / 0 */
+    double mask_beta;         /* the smoothness of the mask, as in segmentation; 4 */
+} qd_saliency_params;
+
+QD_API void qd_saliency_defaults(qd_saliency_params *params, size_t size, qd_preset preset);
+
+/* `params` (the best preset), `progress`, `map` (grey) and `mask` may each be NULL. */
+QD_API qd_status qd_saliency(qd_context *context, const qd_image *image,
+                             const qd_saliency_params *params, qd_progress_fn progress, void *user,
+                             qd_image *map, qd_image *mask);
+
+/* Builds the superpixels, the graph and the control map. The job's iterations are the solver's. */
+QD_API qd_status qd_saliency_create(qd_context *context, const qd_image *image,
+                                    const qd_saliency_params *params, qd_job **job);
+
+/* The object as 8-bit grey, 255 inside and 0 outside: a Markovian segmentation of the image, led by
+ * the current map. It takes longer than the map, and adds to the report's seconds. */
+QD_API qd_status qd_saliency_mask(qd_job *job, qd_image *mask);
+
+/* The image as RGBA, transparent outside that mask. */
+QD_API qd_status qd_saliency_cutout(qd_job *job, qd_image *cutout);
+
+/* The current map as a GL_R32F texture, on the terms of qd_segment_labels_texture(). */
+QD_API qd_status qd_saliency_texture(qd_job *job, unsigned *texture);
+
 #ifdef __cplusplus
 }
 #endif

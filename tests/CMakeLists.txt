@@ -1,5 +1,5 @@
 # The oracle is also the benchmarks' plain C, which is defined as -O2.
-add_library(oracle STATIC support/oracle.c)
+add_library(oracle STATIC support/oracle.c support/oracle_saliency.c)
 target_include_directories(oracle PUBLIC . ../src)
 target_compile_options(oracle PRIVATE -O2)
 target_link_libraries(oracle PUBLIC m)
@@ -36,6 +36,10 @@ quadrille_test(segment results cpu gl)
 quadrille_test(segment job cpu gl)
 quadrille_test(colorize solver cpu gl)
 quadrille_test(colorize command cpu)
+quadrille_test(superpixels regions cpu gl)
+quadrille_test(saliency steps cpu gl)
+quadrille_test(saliency results cpu gl)
+quadrille_test(saliency command cpu)
 quadrille_test(cli command cpu)
 quadrille_test(regression segment cpu gl)
 

@@ -23,13 +23,13 @@ void main()
 {
     vec4 original = photoHere();
     vec3 colour = vec3(luma(original.rgb));
-    if (hasResult && view != STROKES_ALONE) {
+    if (hasResult && look != STROKES_ALONE) {
         // Adding what the solver's texel lacks of the photo's luma keeps a preview sharp.
         ivec2 texel = texelAt(vec2(0.0), textureSize(result, 0));
         float coarse = luma(textureLod(photo, (vec2(texel) + 0.5) / resultScale, 0.0).rgb);
         colour += texelFetch(result, texel, 0).rgb - coarse;
     }
-    if (view != RESULT_ALONE) {
+    if (look != RESULT_ALONE) {
         // A rim shows a stroke against the very colour that it spreads.
         vec4 stroke = strokeAt(vec2(0.0));
         float rim = max(strokeAt(vec2(unit)).a, strokeAt(vec2(-unit)).a);

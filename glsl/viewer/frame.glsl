@@ -8,7 +8,7 @@ uniform float divider;   // left of this, the photo shows in place of the result
 uniform vec2 range;      // the values that are shown as black and as white
 uniform bool hasResult;   // not before the first iteration
 uniform vec2 resultScale; // the result's texels across the picture; the edge may cut the last
-uniform int view;
+uniform int look;         // each shader has its own
 
 // Where a point near this fragment is in the picture, from 0 to 1.
 vec2 placeAt(vec2 offset)
@@ -32,10 +32,15 @@ vec4 photoHere()
     return vec4(stretch(stored.rgb), stored.a);
 }
 
-// The result or the photo, by the side of the divider, over a chequerboard where transparent.
-vec4 compose(vec4 original, vec3 result)
+vec3 chequerboard()
 {
     ivec2 square = ivec2(gl_FragCoord.xy / (8.0 * unit));
-    vec3 ground = vec3(((square.x + square.y) & 1) == 0 ? 0.22 : 0.3);
-    return vec4(mix(ground, gl_FragCoord.x < divider ? original.rgb : result, original.a), 1.0);
+    return vec3(((square.x + square.y) & 1) == 0 ? 0.22 : 0.3);
+}
+
+// The result or the photo, by the side of the divider, over the chequerboard where transparent.
+vec4 compose(vec4 original, vec3 result)
+{
+    vec3 shown = gl_FragCoord.x < divider ? original.rgb : result;
+    return vec4(mix(chequerboard(), shown, original.a), 1.0);
 }

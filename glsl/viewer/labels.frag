@@ -21,7 +21,7 @@ void main()
     vec4 original = photoHere();
     uint label = labelAt(vec2(0.0));
     vec3 colour = hasResult ? colours[min(label, 31u)] : original.rgb;
-    if (view == OUTLINES) {
+    if (look == OUTLINES) {
         // Measured on the screen, so that the lines are as thin at any zoom.
         float width = max(round(unit), 1.0);
         bool onBorder = labelAt(vec2(width, 0.0)) != label || labelAt(vec2(0.0, width)) != label;

@@ -20,25 +20,15 @@ static qd_status load_marks(qd_context *context, const char *path, qd_image *mar
     return qd_name_file(context, path, status);
 }
 
-static qd_status create_job(qd_context *context, const request *asked, qd_job **job)
+static qd_status create_job(qd_context *context, const request *asked, const qd_image *gray,
+                            qd_job **job)
 {
     qd_colorize_params params = asked->params.colorize;
-    qd_image gray;
-    qd_image marks = {0};
-    QD_TRY(qd_image_load(context, asked->operands[0], &gray));
-    qd_status status = load_marks(context, asked->operands[1], &marks, &params.marks);
-    if (status == QD_OK) {
-        /* On a large picture the factor takes a while, and has no iterations to count. */
-        progress_bar bar = progress_start(asked->common[COMMON_QUIET] != NULL);
-        if (gray.width * gray.height > 1 << 20)
-            progress_announce(&bar, "preparing");
-        status = qd_name_file(context, asked->operands[1],
-                              qd_colorize_create(context, &gray, &marks, &params, job));
-        progress_end(&bar);
-    }
+    qd_image marks;
+    QD_TRY(load_marks(context, asked->operands[1], &marks, &params.marks));
+    const qd_status status = qd_colorize_create(context, gray, &marks, &params, job);
     qd_image_free(&marks);
-    qd_image_free(&gray);
-    return status;
+    return qd_name_file(context, asked->operands[1], status);
 }
 
 static qd_status deliver(qd_context *context, const request *asked, qd_job *job, json_t *report)
@@ -54,10 +44,8 @@ static qd_status deliver(qd_context *context, const request *asked, qd_job *job,
 
 static int run(const request *asked)
 {
-    return run_job(asked, &(job_command){.create = create_job,
-                                         .deliver = deliver,
-                                         .trace_path = asked->options[TRACE],
-                                         .traces_residual = true});
+    return run_job(asked,
+                   &(job_command){create_job, deliver, asked->options[TRACE], TRACE_RESIDUAL});
 }
 
 const command colorize_command = {

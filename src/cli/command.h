@@ -11,9 +11,10 @@ typedef enum option_kind {
     OPTION_TEXT,
     OPTION_INPUT,
     OPTION_OUTPUT,
-    OPTION_PICTURE,       /* an output whose extension names its format; "-" is standard output */
-    OPTION_EXACT_PICTURE, /* likewise, but no lossy format */
-    OPTION_LAYER          /* nor one without alpha */
+    OPTION_PICTURE, /* an output whose extension names its format; "-" is standard output */
+    OPTION_EXACT_PICTURE = OPTION_PICTURE + QD_NEED_EXACT,
+    OPTION_LAYER = OPTION_PICTURE + QD_NEED_ALPHA,
+    OPTION_DEEP_PICTURE = OPTION_PICTURE + QD_NEED_16_BITS
 } option_kind;
 
 /* A flag that is not one of the method's parameters. */
@@ -24,7 +25,15 @@ typedef struct option {
     char letter;
 } option;
 
-enum { COMMON_PAPER, COMMON_DEVICE, COMMON_JSON, COMMON_QUIET, COMMON_HELP, COMMON_OPTIONS };
+enum {
+    COMMON_PAPER,
+    COMMON_DEVICE,
+    COMMON_SEED,
+    COMMON_JSON,
+    COMMON_QUIET,
+    COMMON_HELP,
+    COMMON_OPTIONS
+};
 extern const option common_options[COMMON_OPTIONS];
 
 typedef struct request request;
@@ -50,7 +59,10 @@ struct request {
     qd_any_params params;
 };
 
-extern const command segment_command, colorize_command, view_command;
+extern const command segment_command, colorize_command, saliency_command, superpixels_command,
+    view_command;
+
+bool takes_common(const command *chosen, int common);
 
 /* Reads the arguments after the command's name, which it reorders. False after a usage error. */
 bool parse_request(const command *chosen, int count, char **arguments, request *self);

@@ -19,9 +19,13 @@ static int watch(void *user, qd_job *job)
     json_object_set_new(self->stages, report->stage, json_integer(before + 1));
     progress_update(&self->bar, report);
     double energy;
-    if (self->trace && qd_job_energy(job, &energy) == QD_OK)
-        fprintf(self->trace, "%d,%s,%.6g,%.12g\n", report->iterations, report->stage,
-                self->method->traces_residual ? report->residual : report->temperature, energy);
+    if (!self->trace || qd_job_energy(job, &energy) != QD_OK)
+        return 0;
+    fprintf(self->trace, "%d,%s,", report->iterations, report->stage);
+    if (self->method->traced != TRACE_ENERGY)
+        fprintf(self->trace, "%.6g,",
+                self->method->traced == TRACE_RESIDUAL ? report->residual : report->temperature);
+    fprintf(self->trace, "%.12g\n", energy);
     return 0;
 }
 
@@ -47,8 +51,10 @@ static qd_status drive(qd_context *context, const request *asked, const job_comm
         self.trace = open_memstream(&trace.data, &trace.size);
         if (!self.trace)
             return qd_out_of_memory(context);
-        fprintf(self.trace, "iteration,stage,%s,energy\n",
-                method->traces_residual ? "residual" : "temperature");
+        static const char *const columns[] = {[TRACE_TEMPERATURE] = "temperature,",
+                                              [TRACE_RESIDUAL] = "residual,",
+                                              [TRACE_ENERGY] = ""};
+        fprintf(self.trace, "iteration,stage,%senergy\n", columns[method->traced]);
     }
     self.stages = json_object();
     qd_status status = qd_job_run(job, watch, &self);
@@ -87,11 +93,23 @@ static qd_status report_energy(qd_job *job, json_t *report)
 static qd_status do_job(qd_context *context, const request *asked, const job_command *method,
                         qd_job **job, json_t *report)
 {
-    QD_TRY(method->create(context, asked, job));
+    qd_image image;
+    QD_TRY(qd_image_load(context, asked->operands[0], &image));
+    /* On a large picture the set-up takes a while, and has no iterations to count. */
+    progress_bar bar = progress_start(asked->common[COMMON_QUIET] != NULL);
+    if (image.width * image.height > 1 << 20)
+        progress_announce(&bar, "preparing");
+    const qd_status created = method->create(context, asked, &image, job);
+    progress_end(&bar);
+    qd_image_free(&image);
+    QD_TRY(created);
     QD_TRY(drive(context, asked, method, *job, report));
     if (asked->common[COMMON_JSON])
         QD_TRY(report_energy(*job, report));
-    return method->deliver(context, asked, *job, report);
+    QD_TRY(method->deliver(context, asked, *job, report));
+    /* Making a result can be part of the computing. */
+    json_object_set_new(report, "seconds", json_real(qd_job_report(*job)->seconds));
+    return QD_OK;
 }
 
 int run_job(const request *asked, const job_command *method)

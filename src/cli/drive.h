@@ -13,14 +13,18 @@ void describe_job(const qd_report *job, json_t *report);
 int finish_command(const request *asked, const qd_context *context, qd_status status,
                    json_t *report);
 
+/* What a trace has beside the energy. */
+typedef enum trace_kind { TRACE_TEMPERATURE, TRACE_RESIDUAL, TRACE_ENERGY } trace_kind;
+
 /* What is particular to one method's command. */
 typedef struct job_command {
-    /* Reads the inputs. */
-    qd_status (*create)(qd_context *context, const request *asked, qd_job **job);
+    /* `image` is the first operand. An error names the file that is to blame. */
+    qd_status (*create)(qd_context *context, const request *asked, const qd_image *image,
+                        qd_job **job);
     /* Writes the outputs of the finished job, and adds to the report. */
     qd_status (*deliver)(qd_context *context, const request *asked, qd_job *job, json_t *report);
     const char *trace_path; /* or NULL */
-    bool traces_residual;   /* in place of the temperature */
+    trace_kind traced;
 } job_command;
 
 /* Opens the device, and takes the job from its inputs to its outputs. Returns the exit status. */

@@ -50,6 +50,8 @@ void print_command_help(const command *chosen)
     for (int i = 0; i < chosen->table->count; i++)
         print_param(chosen->table, &chosen->table->params[i]);
     puts("\nGeneral:");
-    print_options(common_options, COMMON_OPTIONS);
+    for (int i = 0; i < COMMON_OPTIONS; i++)
+        if (takes_common(chosen, i))
+            print_options(&common_options[i], 1);
     printf("\n%s", chosen->notes);
 }

@@ -6,7 +6,8 @@
 #include "cli/messages.h"
 #include "cli/outputs.h"
 
-static const command *const commands[] = {&segment_command, &colorize_command, &view_command};
+static const command *const commands[] = {&segment_command, &colorize_command, &saliency_command,
+                                          &superpixels_command, &view_command};
 
 static int print_overview(void)
 {
@@ -14,7 +15,7 @@ static int print_overview(void)
          "Image analysis in OpenGL fragment shaders.\n\n"
          "Commands:");
     for (int i = 0; i < QD_COUNT(commands); i++)
-        printf("  %-10s %s\n", commands[i]->name, commands[i]->summary);
+        printf("  %-12s %s\n", commands[i]->name, commands[i]->summary);
     puts("\n`quadrille COMMAND --help` lists a command's flags; `quadrille --version` gives the "
          "version.");
     return EXIT_SUCCESS;

@@ -79,8 +79,7 @@ static qd_status check_output(qd_context *context, const request *asked, int ind
     if (is_standard_output(path))
         return check_standard_output(context, asked, output);
     if (output->kind >= OPTION_PICTURE)
-        QD_TRY(qd_check_picture_name(context, path, output->kind >= OPTION_EXACT_PICTURE,
-                                     output->kind == OPTION_LAYER));
+        QD_TRY(qd_check_picture_name(context, path, (qd_need)(output->kind - OPTION_PICTURE)));
     return qd_check_writable(context, path);
 }
 

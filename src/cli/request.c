@@ -12,10 +12,23 @@ const option common_options[COMMON_OPTIONS] = {
                       .help = "use the published algorithm and parameters; other flags override"},
     [COMMON_DEVICE] = {"device", OPTION_TEXT, "auto|gl|gl:N|cpu",
                        .help = "where to compute; auto is OpenGL, or the CPU if that fails"},
+    [COMMON_SEED] = {"seed", OPTION_TEXT, "N",
+                     .help = "changes nothing: this method is not random"},
     [COMMON_JSON] = {"json", OPTION_SWITCH, .help = "print a report on standard output"},
     [COMMON_QUIET] = {"quiet", OPTION_SWITCH, .help = "print errors only"},
     [COMMON_HELP] = {"help", OPTION_SWITCH, .help = "show this help", .letter = 'h'},
 };
+
+bool takes_common(const command *chosen, int common)
+{
+    const qd_param_table *table = chosen->table;
+    bool has_paper = false;
+    for (int i = 0; i < table->count; i++)
+        has_paper |= table->params[i].best != table->params[i].paper;
+    if (common == COMMON_SEED) /* a method's own seed takes its place */
+        return !qd_param_find(table, "seed");
+    return common != COMMON_PAPER || has_paper;
+}
 
 /* A flag as it was typed: --name, --name=value, -x or -xvalue. */
 typedef struct flag {
@@ -43,18 +56,19 @@ static bool is_called(flag typed, const char *name, char letter)
 /* Where the flag's value goes, or NULL for an unknown flag. */
 static const char **find_slot(request *self, flag typed, bool *is_switch)
 {
-    for (int i = 0; i < COMMON_OPTIONS + MAX_OPTIONS; i++) {
-        const int own = i - COMMON_OPTIONS;
-        const option *known = own < 0 ? &common_options[i] : &self->command->options[own];
-        *is_switch = known->kind == OPTION_SWITCH;
-        if (is_called(typed, known->name, known->letter))
-            return own < 0 ? &self->common[i] : &self->options[own];
-    }
     *is_switch = false;
     const qd_param_table *table = self->command->table;
     for (int i = 0; i < table->count; i++)
         if (is_called(typed, table->params[i].name, table->params[i].letter))
             return &self->values[i];
+    for (int i = 0; i < COMMON_OPTIONS + MAX_OPTIONS; i++) {
+        const int own = i - COMMON_OPTIONS;
+        const option *known = own < 0 ? &common_options[i] : &self->command->options[own];
+        *is_switch = known->kind == OPTION_SWITCH;
+        if (is_called(typed, known->name, known->letter) &&
+            (own >= 0 || takes_common(self->command, i)))
+            return own < 0 ? &self->common[i] : &self->options[own];
+    }
     return NULL;
 }
 

@@ -14,7 +14,8 @@ static qd_status load_model(qd_context *context, const request *asked, qd_model 
     return QD_OK;
 }
 
-static qd_status create_job(qd_context *context, const request *asked, qd_job **job)
+static qd_status create_job(qd_context *context, const request *asked, const qd_image *image,
+                            qd_job **job)
 {
     qd_segment_params params = asked->params.segment;
     qd_model model;
@@ -22,11 +23,8 @@ static qd_status create_job(qd_context *context, const request *asked, qd_job **
         QD_TRY(load_model(context, asked, &model));
         params.model = &model;
     }
-    qd_image image;
-    QD_TRY(qd_image_load(context, asked->operands[0], &image));
-    const qd_status status = qd_segment_create(context, &image, &params, job);
-    qd_image_free(&image);
-    return qd_name_file(context, asked->operands[0], status);
+    return qd_name_file(context, asked->operands[0],
+                        qd_segment_create(context, image, &params, job));
 }
 
 static int count_classes(const qd_image *labels)
@@ -78,7 +76,8 @@ static qd_status deliver(qd_context *context, const request *asked, qd_job *job,
 
 static int run(const request *asked)
 {
-    return run_job(asked, &(job_command){create_job, deliver, asked->options[TRACE]});
+    return run_job(asked,
+                   &(job_command){create_job, deliver, asked->options[TRACE], TRACE_TEMPERATURE});
 }
 
 const command segment_command = {

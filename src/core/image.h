@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 
+#include "core/numeric.h"
 #include "quadrille.h"
 
 static inline size_t qd_sample_size(qd_sample sample)
@@ -31,6 +32,16 @@ static inline void *qd_image_row(const qd_image *image, int y)
     return (char *)image->data + (size_t)y * image->stride;
 }
 
+/* A rectangle within the image, in the same memory. */
+static inline qd_image qd_image_part(const qd_image *image, int x, int y, int width, int height)
+{
+    qd_image part = *image;
+    part.width = width;
+    part.height = height;
+    part.data = (char *)qd_image_row(image, y) + (size_t)x * qd_pixel_size(image);
+    return part;
+}
+
 /* One sample, on the 0-255 scale. */
 static inline double qd_image_get(const qd_image *image, int x, int y, int channel)
 {
@@ -41,6 +52,19 @@ static inline double qd_image_get(const qd_image *image, int x, int y, int chann
     if (image->sample == QD_U16)
         return ((const uint16_t *)row)[i] / 257.0;
     return ((const float *)row)[i] * 255.0;
+}
+
+/* From 0 to 1. */
+static inline float qd_opacity(const qd_image *image, int x, int y)
+{
+    if (!qd_has_alpha(image))
+        return 1;
+    return (float)qd_clamp(qd_image_get(image, x, y, image->channels - 1) / 255, 0, 1);
+}
+
+static inline bool qd_is_visible(const qd_image *image, int x, int y)
+{
+    return qd_opacity(image, x, y) > 0;
 }
 
 /* Stores a value of the 0-255 scale. Integer samples are rounded and clipped. */

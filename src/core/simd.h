@@ -23,6 +23,17 @@ QD_INLINE float qd_least(float a, float b)
     return a < b ? a : b;
 }
 
+QD_INLINE float qd_most(float a, float b)
+{
+    return a > b ? a : b;
+}
+
+/* NaN becomes 0. */
+QD_INLINE float qd_saturate(float value)
+{
+    return qd_least(qd_most(value, 0.0F), 1.0F);
+}
+
 QD_INLINE uint32_t qd_bits_of(float value)
 {
     uint32_t bits;

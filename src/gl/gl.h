@@ -41,10 +41,17 @@ double qd_gl_compile_seconds(const qd_gl *gl);
 
 typedef enum qd_format {
     QD_R8UI,
+    QD_R16UI,
     QD_R32UI,
     QD_RG32UI,
     QD_RG32F,
+    QD_R8,
+    QD_RG8,
+    QD_RGBA8,
+    QD_R16,
+    QD_RG16,
     QD_RGBA16,
+    QD_R32F,
     QD_RGBA32UI,
     QD_RGBA32F,
 } qd_format;
@@ -68,6 +75,12 @@ void qd_gl_release(qd_gl *gl, qd_texture *texture);
 /* One layer, top row first. `stride` is in bytes, a multiple of the texel's; 0 means packed. */
 void qd_gl_upload(qd_gl *gl, qd_texture *texture, int layer, const void *data, size_t stride);
 void qd_gl_read(qd_gl *gl, qd_texture *texture, int layer, void *data, size_t stride);
+
+/* A flat texture that holds the image as it is. glsl/common/image.glsl reads it. */
+qd_texture *qd_gl_image(qd_gl *gl, const qd_image *image);
+
+/* Sets every value of a texture that is not of integers. */
+void qd_gl_fill(qd_gl *gl, qd_texture *texture, float value);
 
 /* Fills a flat texture row by row with fewer texels than it has. */
 void qd_gl_upload_list(qd_gl *gl, qd_texture *texture, const void *data, size_t texels);

@@ -1,6 +1,7 @@
 /* Textures: the pool, their framebuffers, upload and readback. */
 #include <stdlib.h>
 
+#include "core/image.h"
 #include "core/numeric.h"
 #include "core/random.h"
 #include "gl/engine.h"
@@ -14,10 +15,17 @@ static const struct format {
     size_t bytes;
 } formats[] = {
     [QD_R8UI] = {GL_R8UI, GL_RED_INTEGER, GL_UNSIGNED_BYTE, 1},
+    [QD_R16UI] = {GL_R16UI, GL_RED_INTEGER, GL_UNSIGNED_SHORT, 2},
     [QD_R32UI] = {GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, 4},
     [QD_RG32UI] = {GL_RG32UI, GL_RG_INTEGER, GL_UNSIGNED_INT, 8},
     [QD_RG32F] = {GL_RG32F, GL_RG, GL_FLOAT, 8},
+    [QD_R8] = {GL_R8, GL_RED, GL_UNSIGNED_BYTE, 1},
+    [QD_RG8] = {GL_RG8, GL_RG, GL_UNSIGNED_BYTE, 2},
+    [QD_RGBA8] = {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 4},
+    [QD_R16] = {GL_R16, GL_RED, GL_UNSIGNED_SHORT, 2},
+    [QD_RG16] = {GL_RG16, GL_RG, GL_UNSIGNED_SHORT, 4},
     [QD_RGBA16] = {GL_RGBA16, GL_RGBA, GL_UNSIGNED_SHORT, 8},
+    [QD_R32F] = {GL_R32F, GL_RED, GL_FLOAT, 4},
     [QD_RGBA32UI] = {GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT, 16},
     [QD_RGBA32F] = {GL_RGBA32F, GL_RGBA, GL_FLOAT, 16},
 };
@@ -185,6 +193,34 @@ void qd_gl_upload(qd_gl *gl, qd_texture *texture, int layer, const void *data, s
     else
         glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, texture->width, texture->height, format->layout,
                         format->type, data);
+}
+
+qd_texture *qd_gl_image(qd_gl *gl, const qd_image *image)
+{
+    static const qd_format holders[][4] = {[QD_U8] = {QD_R8, QD_RG8, QD_RGBA8, QD_RGBA8},
+                                           [QD_U16] = {QD_R16, QD_RG16, QD_RGBA16, QD_RGBA16},
+                                           [QD_F32] = {QD_R32F, QD_RG32F, QD_RGBA32F, QD_RGBA32F}};
+    const qd_format holder = holders[image->sample][image->channels - 1];
+    qd_texture *texture = qd_gl_texture(gl, holder, image->width, image->height, 0);
+    if (!texture)
+        return NULL;
+    const GLenum layout = image->channels == 3 ? GL_RGB : formats[holder].layout;
+    /* OpenGL counts a stride in pixels. One that it cannot express takes a call for each row. */
+    const int rows = image->stride % qd_pixel_size(image) == 0 ? image->height : 1;
+    glBindTexture(GL_TEXTURE_2D, texture->name);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, (GLint)(image->stride / qd_pixel_size(image)));
+    for (int y = 0; y < image->height; y += rows)
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, y, image->width, rows, layout, formats[holder].type,
+                        qd_image_row(image, y));
+    return texture;
+}
+
+void qd_gl_fill(qd_gl *gl, qd_texture *texture, float value)
+{
+    if (!qd_gl_bind_framebuffer(gl, texture))
+        return;
+    for (int layer = 0; layer < qd_max(texture->layers, 1); layer++)
+        glClearBufferfv(GL_COLOR, layer, QD_FLOATS(value, value, value, value));
 }
 
 void qd_gl_upload_list(qd_gl *gl, qd_texture *texture, const void *data, size_t texels)

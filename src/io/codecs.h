@@ -17,8 +17,11 @@ qd_status qd_write_pnm(qd_context *context, FILE *stream, const void *image);  /
 qd_status qd_write_jpeg(qd_context *context, FILE *stream, const void *image); /* packed bytes */
 qd_status qd_write_bmp(qd_context *context, FILE *stream, const void *image);  /* packed bytes */
 
-/* Fails as qd_image_save() would for the extension, or if the format cannot keep what is asked. */
-qd_status qd_check_picture_name(qd_context *context, const char *path, bool exact, bool alpha);
+/* What a picture needs of its format. The last two include exactness. */
+typedef enum qd_need { QD_NEED_NOTHING, QD_NEED_EXACT, QD_NEED_ALPHA, QD_NEED_16_BITS } qd_need;
+
+/* Fails as qd_image_save() would for the extension, or if the format falls short. */
+qd_status qd_check_picture_name(qd_context *context, const char *path, qd_need need);
 
 /* Decodes a picture file that is in memory. */
 qd_status qd_image_decode(qd_context *context, qd_bytes file, qd_image *image);

@@ -35,16 +35,19 @@ static const format *find_format(const char *path)
     return NULL;
 }
 
-qd_status qd_check_picture_name(qd_context *context, const char *path, bool exact, bool alpha)
+qd_status qd_check_picture_name(qd_context *context, const char *path, qd_need need)
 {
     const format *found = find_format(path);
     if (!found)
         return qd_fail(context, QD_ERROR_ARGUMENT,
                        "%s: the name must end in .png, .tif, .jpg, .bmp, .pnm, .pgm or .ppm", path);
-    if (alpha && !found->has_alpha)
+    if (need == QD_NEED_ALPHA && !found->has_alpha)
         return qd_fail(context, QD_ERROR_ARGUMENT, "%s: this format has no transparency; use .png",
                        path);
-    if (exact && found->lossy)
+    if (need == QD_NEED_16_BITS && found->deepest == QD_U8)
+        return qd_fail(context, QD_ERROR_ARGUMENT, "%s: this format has only 8 bits; use .png",
+                       path);
+    if (need != QD_NEED_NOTHING && found->lossy)
         return qd_fail(context, QD_ERROR_ARGUMENT, "%s: JPEG would change the values; use .png",
                        path);
     return QD_OK;
@@ -55,7 +58,7 @@ qd_status qd_image_save(qd_context *context, const char *path, const qd_image *i
     if (!path)
         return qd_fail(context, QD_ERROR_ARGUMENT, "the file's name is NULL");
     QD_TRY(qd_check_image(context, image, "image"));
-    QD_TRY(qd_check_picture_name(context, path, false, false));
+    QD_TRY(qd_check_picture_name(context, path, QD_NEED_NOTHING));
     const format *to = find_format(path);
     const int channels = (to->colours ? to->colours : qd_colour_channels(image)) +
                          (to->has_alpha && qd_has_alpha(image));

@@ -4,8 +4,7 @@
 
 #include "core/numeric.h"
 
-/* A clock that stands still while shaders compile. */
-static double work_clock(const qd_job *job)
+double qd_job_clock(const qd_job *job)
 {
     if (!job->gl)
         return qd_now();
@@ -64,9 +63,9 @@ static qd_status open_on(qd_job *job, qd_gl *gl)
     job->report.device = gl ? QD_DEVICE_GL : QD_DEVICE_CPU;
     job->report.renderer = gl ? qd_gl_renderer(gl) : job->context->cpu_name;
     enter(job);
-    const double start = work_clock(job);
+    const double start = qd_job_clock(job);
     const qd_status status = job->kind->open(job);
-    job->report.seconds += work_clock(job) - start;
+    job->report.seconds += qd_job_clock(job) - start;
     if (status != QD_OK || (gl && qd_gl_status(gl) != QD_OK))
         job->kind->close(job);
     return qd_job_leave(job, status);
@@ -98,10 +97,10 @@ qd_status qd_job_step(qd_job *job)
 {
     QD_TRY(qd_job_enter(job, NULL, job));
     if (job->report.stop == QD_STOP_NONE) {
-        const double start = work_clock(job);
+        const double start = qd_job_clock(job);
         job->report.iterations++;
         job->kind->step(job);
-        job->report.seconds += work_clock(job) - start;
+        job->report.seconds += qd_job_clock(job) - start;
     }
     return qd_job_leave(job, QD_OK);
 }
@@ -165,6 +164,26 @@ qd_status qd_job_texture(qd_job *job, const qd_job_kind *kind,
 qd_status qd_job_picture(qd_job *job, qd_image *picture)
 {
     return qd_job_image(job, NULL, job ? job->kind->picture : NULL, picture);
+}
+
+qd_status qd_job_complete(qd_job *job, qd_status created, qd_progress_fn progress, void *user,
+                          qd_image *picture, qd_status (*fetch)(qd_job *job, qd_image *other),
+                          qd_image *other)
+{
+    qd_image made[2] = {{0}};
+    qd_status status = created == QD_OK ? qd_job_run(job, progress, user) : created;
+    if (status == QD_OK && picture)
+        status = qd_job_picture(job, &made[0]);
+    if (status == QD_OK && other)
+        status = fetch(job, &made[1]);
+    if (status != QD_OK)
+        qd_image_free(&made[0]);
+    qd_job_destroy(job);
+    if (picture)
+        *picture = made[0];
+    if (other)
+        *other = made[1];
+    return status;
 }
 
 void qd_job_destroy(qd_job *job)

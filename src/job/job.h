@@ -35,6 +35,10 @@ qd_status qd_job_create(qd_context *context, const qd_job_kind *kind, size_t siz
  * method started on its input, by qd_now(). */
 qd_status qd_job_open(qd_job *job, double began);
 
+/* The clock of a report's seconds. It waits for the device, and stands still while shaders compile.
+ */
+double qd_job_clock(const qd_job *job);
+
 /* Passes on how the set-up went, and destroys the job if it failed. */
 qd_status qd_job_keep(qd_job **job, qd_status status);
 
@@ -50,5 +54,11 @@ qd_status qd_job_image(qd_job *job, const qd_job_kind *kind,
 /* And around one that draws a texture for the caller. */
 qd_status qd_job_texture(qd_job *job, const qd_job_kind *kind,
                          const qd_texture *(*draw)(qd_job *job), unsigned *texture);
+
+/* The rest of a one-call wrapper, given how creating the job went: runs it, fetches its picture and
+ * one other image, either of which may be NULL, and destroys it. Both are left empty on failure. */
+qd_status qd_job_complete(qd_job *job, qd_status created, qd_progress_fn progress, void *user,
+                          qd_image *picture, qd_status (*fetch)(qd_job *job, qd_image *other),
+                          qd_image *other);
 
 #endif

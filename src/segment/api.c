@@ -209,20 +209,6 @@ qd_status qd_segment(qd_context *context, const qd_image *image, const qd_segmen
                      qd_progress_fn progress, void *user, qd_image *painted, qd_image *labels)
 {
     qd_job *job = NULL;
-    qd_image made[2] = {{0}};
-    qd_status status = qd_segment_create(context, image, params, &job);
-    if (status == QD_OK)
-        status = qd_job_run(job, progress, user);
-    if (status == QD_OK && painted)
-        status = qd_job_picture(job, &made[0]);
-    if (status == QD_OK && labels)
-        status = qd_segment_labels(job, &made[1]);
-    if (status != QD_OK)
-        qd_image_free(&made[0]);
-    qd_job_destroy(job);
-    if (painted)
-        *painted = made[0];
-    if (labels)
-        *labels = made[1];
-    return status;
+    const qd_status created = qd_segment_create(context, image, params, &job);
+    return qd_job_complete(job, created, progress, user, painted, qd_segment_labels, labels);
 }

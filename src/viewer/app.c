@@ -180,6 +180,7 @@ qd_status app_draw(app *self)
     check_run(self, run_present(&self->running, state->view));
     QD_TRY(stage_draw(&self->picture, state, &self->running));
     canvas_begin(self->pad, &state->camera);
+    draw_lines(self->pad, state, &self->running.shown);
     draw_panel(self->pad, state, &self->running);
     draw_cards(self->pad, state, awaited(self));
     canvas_end(self->pad);

@@ -12,9 +12,16 @@ typedef struct knob {
     int stop_count;
 } knob;
 
+enum { LOOK_CLASSES, LOOK_OUTLINES = 2 };     /* of viewer/labels.frag */
+enum { LOOK_GREY, LOOK_CUTOUT, LOOK_DIMMED }; /* of viewer/map.frag */
+
 /* A job's current result, ready to draw. */
 typedef struct result {
-    unsigned texture; /* the job's own */
+    unsigned texture;   /* the job's own */
+    const char *shader; /* NULL for the method's usual one */
+    int look;           /* which of the shader's ways to draw */
+    qd_line *lines;     /* over the picture; to be freed */
+    int line_count;
     int colour_count;
     float colours[QD_MAX_CLASSES][3]; /* 0-1, also shown as the legend */
     bool stretched;                   /* whether the colours follow the photo's display range */
@@ -44,6 +51,9 @@ typedef struct method {
     /* Cuts a run down to the few iterations that use all of its shaders, and clears the
      * parameters that have no bearing on those. */
     void (*shorten)(qd_any_params *params);
+    /* A further result with shaders of its own, to rehearse; or NULL. */
+    qd_status (*afterwards)(qd_job *job, qd_image *image);
+    /* `shown` starts zeroed. */
     qd_status (*present)(qd_job *job, int view, result *shown);
 } method;
 
@@ -58,6 +68,6 @@ typedef struct mode {
 extern const mode modes[];
 extern const int mode_count;
 
-extern const method segment_method, colorize_method;
+extern const method segment_method, colorize_method, saliency_method;
 
 #endif

@@ -20,7 +20,7 @@ static void shorten(qd_any_params *params)
 
 static qd_status present(qd_job *job, int view, result *shown)
 {
-    (void)view;
+    shown->look = view;
     return qd_colorize_texture(job, &shown->texture);
 }
 

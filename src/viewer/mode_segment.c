@@ -4,7 +4,7 @@
 #include "viewer/input.h"
 #include "viewer/mode.h"
 
-enum { CLASS_MEANS, DISTINCT_COLOURS, OUTLINES }; /* as in viewer/labels.frag */
+enum { CLASS_MEANS, DISTINCT_COLOURS, OUTLINES };
 
 static const double betas[] = {0, 0.1, 0.2, 0.3, 0.5, 0.75, 1, 1.5, 2, 3, 5, 8, 12, 20};
 
@@ -38,6 +38,7 @@ static qd_status present(qd_job *job, int view, result *shown)
 {
     qd_model model;
     QD_TRY(qd_segment_model(job, &model));
+    shown->look = view == OUTLINES ? LOOK_OUTLINES : LOOK_CLASSES;
     shown->colour_count = model.count;
     shown->stretched = view != DISTINCT_COLOURS;
     for (int k = 0; k < model.count; k++) {

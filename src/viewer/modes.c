@@ -7,6 +7,7 @@ const mode modes[] = {
     {"sa", "Simulated annealing", &segment_method, {{"estimate", "ice"}, {"optimize", "sa"}}},
     {"meanfield", "Mean field", &segment_method, {{"estimate", "ice"}, {"optimize", "meanfield"}}},
     {"colorize", "Colorize", &colorize_method},
+    {"saliency", "Saliency", &saliency_method},
 };
 
 const int mode_count = QD_COUNT(modes);

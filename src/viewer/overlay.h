@@ -17,6 +17,9 @@
 
 enum { TEXT_SMALL = 11, TEXT_BODY = 13, TEXT_LARGE = 16 };
 
+/* The result's lines, on its side of the split. */
+void draw_lines(canvas *pad, const viewer_state *state, const result *shown);
+
 /* The side panel: file, modes, parameters, progress and the plot. */
 void draw_panel(canvas *pad, const viewer_state *state, const run *running);
 

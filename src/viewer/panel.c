@@ -3,7 +3,7 @@
 #include "viewer/overlay.h"
 #include "viewer/stage.h"
 
-enum { PADDING = 18, ROW = 24, KEY_COLUMN = 46, INNER = PANEL_WIDTH - 2 * PADDING };
+enum { PADDING = 18, ROW = 24, MODE_ROW = 20, KEY_COLUMN = 46, INNER = PANEL_WIDTH - 2 * PADDING };
 
 /* Lays things out from the top down. */
 typedef struct column {
@@ -65,21 +65,21 @@ static void add_file(column *at, const viewer_state *state)
         snprintf(text, sizeof text, "Preview at 1/%d size; S saves in full", picture->step);
         add_line(at, TEXT_SMALL, COLOUR_ACCENT, text);
     }
-    if (picture->black != 0 || picture->white != 1) {
+    if (picture->levels.black != 0 || picture->levels.white != 1) {
         const double full = image->sample == QD_U16 ? 65535 : 1;
-        snprintf(text, sizeof text, "Display stretched from %.5g to %.5g", picture->black * full,
-                 picture->white * full);
+        snprintf(text, sizeof text, "Display stretched from %.5g to %.5g",
+                 picture->levels.black * full, picture->levels.white * full);
         add_line(at, TEXT_SMALL, COLOUR_ACCENT, text);
     }
 }
 
 static void add_modes(column *at, const mode *current)
 {
-    for (int i = 0; i < mode_count; i++, at->y += ROW) {
+    for (int i = 0; i < mode_count; i++, at->y += MODE_ROW) {
         const bool lit = &modes[i] == current;
-        const double y = at->y + ROW / 2.0;
+        const double y = at->y + MODE_ROW / 2.0;
         if (lit)
-            canvas_box(at->pad, (box){at->left - 4, at->y, INNER + 8, ROW}, 6, COLOUR_RAISED);
+            canvas_box(at->pad, (box){at->left - 4, at->y, INNER + 8, MODE_ROW}, 6, COLOUR_RAISED);
         draw_key(at->pad, at->left, y, (const char[]){(char)('1' + i), '\0'}, lit);
         canvas_text(at->pad, at->left + KEY_COLUMN, y,
                     (style){TEXT_BODY, lit ? COLOUR_TEXT : COLOUR_FAINT}, modes[i].title);
@@ -151,8 +151,9 @@ static void add_progress(column *at, const viewer_state *state, const run *runni
     add_row(at, NULL, solves ? "Residual" : "Temperature", measure > 0 ? text : "–");
     snprintf(text, sizeof text, "%.2f ms", 1000 * running->step_seconds);
     add_row(at, NULL, "Time per iteration", running->point_count ? text : "–");
-    if (running->point_count)
-        snprintf(text, sizeof text, "%.0f", running->points[running->point_count - 1].energy);
+    const double energy =
+        running->point_count ? running->points[running->point_count - 1].energy : 0;
+    snprintf(text, sizeof text, "%.*f", fabs(energy) < 1000 ? 3 : 0, energy);
     add_row(at, NULL, "Energy (log plot)", running->point_count ? text : "–");
 }
 

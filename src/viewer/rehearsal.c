@@ -52,6 +52,10 @@ static void rehearse(void *user)
                                      &chosen->params, &job) == QD_OK &&
         qd_job_run(job, watch, self) == QD_OK)
         self->done[self->done_count++ % MEMORY] = self->now;
+    qd_image further = {0};
+    if (job && !self->cancelled && chosen->mode->method->afterwards)
+        chosen->mode->method->afterwards(job, &further);
+    qd_image_free(&further);
     qd_job_destroy(job);
     qd_image_free(&self->image);
     qd_image_free(&self->strokes);

@@ -1,5 +1,7 @@
 #include "viewer/run.h"
 
+#include <stdlib.h>
+
 /* A run takes at least this many frames, if it has the iterations. */
 enum { FRAMES_IN_A_RUN = 150 };
 
@@ -14,6 +16,7 @@ qd_status run_start(run *self, qd_context *context, const inputs *given, const s
 void run_end(run *self)
 {
     qd_job_destroy(self->job);
+    free(self->shown.lines);
     *self = (run){.shown_view = -1};
 }
 
@@ -60,5 +63,7 @@ qd_status run_present(run *self, int view)
         (run_is_going(self) && !self->is_warm && qd_job_report(self->job)->iterations == 0))
         return QD_OK;
     self->shown_view = view;
+    free(self->shown.lines);
+    self->shown = (result){0};
     return self->method->present(self->job, view, &self->shown);
 }

@@ -40,44 +40,13 @@ qd_status source_reduce(qd_context *context, int most_pixels, source *self)
     return QD_OK;
 }
 
-static int compare_floats(const void *a, const void *b)
-{
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
-
-/* Deep data that fills under half of its range is stretched. Percentiles ignore hot pixels. */
-static void choose_display_range(source *self)
-{
-    enum { DRAWS = 10000, OUTLIERS = 10 };
-    const qd_image *image = &self->image;
-    self->black = 0;
-    self->white = 1;
-    if (image->sample == QD_U8)
-        return;
-    float values[DRAWS];
-    qd_random random = {0};
-    for (int i = 0; i < DRAWS; i++) {
-        const int x = (int)qd_random_below(&random, (uint32_t)image->width);
-        const int y = (int)qd_random_below(&random, (uint32_t)image->height);
-        const double value = qd_image_get(image, x, y, i % qd_colour_channels(image)) / 255;
-        values[i] = (float)qd_clamp(value, -1e30, 1e30);
-    }
-    qsort(values, DRAWS, sizeof *values, compare_floats);
-    const float low = values[OUTLIERS];
-    const float high = values[DRAWS - 1 - OUTLIERS];
-    if (high > low && (high - low < 0.5F || high > 1)) {
-        self->black = low;
-        self->white = high;
-    }
-}
-
 qd_status source_load(qd_context *context, const char *path, source *loaded)
 {
     *loaded = (source){.path = path, .step = 1};
     const qd_bytes sample = {(char *)embedded_sample, embedded_sample_size};
     QD_TRY(path ? qd_image_load(context, path, &loaded->image)
                 : qd_image_decode(context, sample, &loaded->image));
-    choose_display_range(loaded);
+    loaded->levels = qd_image_levels(&loaded->image);
     return QD_OK;
 }
 

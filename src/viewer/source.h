@@ -11,7 +11,7 @@ typedef struct source {
     int step;
     qd_image reduced; /* empty if `step` is 1 */
     /* What is shown as black and as white, on a 0-1 scale. */
-    float black, white;
+    qd_levels levels;
 } source;
 
 /* Leaves `loaded` empty on failure. */

@@ -51,8 +51,8 @@ void stage_show_strokes(stage *self, const qd_image *layer)
 
 void shown_colour(const source *picture, const result *shown, int k, float colour[3])
 {
-    const float black = shown->stretched ? picture->black : 0;
-    const float white = shown->stretched ? picture->white : 1;
+    const float black = shown->stretched ? picture->levels.black : 0;
+    const float white = shown->stretched ? picture->levels.white : 1;
     for (int c = 0; c < 3; c++)
         colour[c] = (float)qd_clamp((shown->colours[k][c] - black) / (white - black), 0, 1);
 }
@@ -67,7 +67,8 @@ static void set_frame(GLuint program, const viewer_state *state, box picture)
     glUniform1f(glGetUniformLocation(program, "windowTop"), (float)view->height);
     glUniform1f(glGetUniformLocation(program, "unit"), (float)view->unit);
     glUniform1f(glGetUniformLocation(program, "divider"), (float)divider);
-    glUniform2f(glGetUniformLocation(program, "range"), state->source.black, state->source.white);
+    glUniform2f(glGetUniformLocation(program, "range"), state->source.levels.black,
+                state->source.levels.white);
 }
 
 static void set_result(GLuint program, const viewer_state *state, const result *shown, GLuint layer)
@@ -77,7 +78,7 @@ static void set_result(GLuint program, const viewer_state *state, const result *
     for (int k = 0; k < shown->colour_count; k++)
         shown_colour(picture, shown, k, colours[k]);
     glUniform3fv(glGetUniformLocation(program, "colours"), QD_MAX_CLASSES, colours[0]);
-    glUniform1i(glGetUniformLocation(program, "view"), state->view);
+    glUniform1i(glGetUniformLocation(program, "look"), shown->look);
     glUniform2f(glGetUniformLocation(program, "resultScale"),
                 (float)picture->image.width / (float)picture->step,
                 (float)picture->image.height / (float)picture->step);
@@ -107,7 +108,9 @@ static void draw_visible(const camera *view, box picture)
 qd_status stage_draw(stage *self, const viewer_state *state, const run *running)
 {
     GLuint program;
-    QD_TRY(qd_gl_link(state->context->gl, state->settings.mode->method->shader, &program));
+    const char *usual = state->settings.mode->method->shader;
+    const char *shader = running->shown.shader ? running->shown.shader : usual;
+    QD_TRY(qd_gl_link(state->context->gl, shader, &program));
     if (!self->vertex_array)
         glGenVertexArrays(1, &self->vertex_array);
     if (self->source_serial != state->source_serial)

@@ -18,6 +18,7 @@ class Bench:
     build: Path
     scratch: Path
     gl: str  # the --device that stands for OpenGL
+    objects: Path | None = None  # photos and their masks
 
     def quadrille(self, *arguments: object) -> dict[str, Any]:
         """Runs the command and returns its report, with its peak memory added."""

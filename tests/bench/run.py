@@ -1,16 +1,18 @@
 """Measures Quadrille beside plain C and its peers, and prints the tables of docs/benchmarks.md.
 
-With QUADRILLE_DATA set to a folder that has bsds/, kodak/ and scribbles/, those are measured too.
+With QUADRILLE_DATA set to a folder that has bsds/, ecssd/, kodak/ and scribbles/, those are measured
+too.
 """
 import argparse
 import tempfile
 from pathlib import Path
 
 import colorize
+import saliency
 import segment
 from harness import ROOT, Bench
 
-SECTIONS = {**segment.SECTIONS, **colorize.SECTIONS}
+SECTIONS = {**segment.SECTIONS, **colorize.SECTIONS, **saliency.SECTIONS}
 
 
 def main() -> None:
@@ -18,11 +20,13 @@ def main() -> None:
     parser.add_argument("sections", nargs="*", metavar="SECTION",
                         help=f"any of {', '.join(SECTIONS)}; all by default")
     parser.add_argument("--gl", type=int, default=0, metavar="N", help="measure device gl:N")
+    parser.add_argument("--objects", type=Path, metavar="FOLDER",
+                        help="score saliency on FOLDER/images and FOLDER/masks, in place of ecssd")
     arguments = parser.parse_args()
     for name in set(arguments.sections) - set(SECTIONS):
         parser.error(f"there is no section {name}")
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(ROOT / "build", Path(scratch), f"gl:{arguments.gl}")
+        bench = Bench(ROOT / "build", Path(scratch), f"gl:{arguments.gl}", arguments.objects)
         print(f"OpenGL: {bench.renderer(bench.gl)}. {bench.renderer('cpu')}.")
         for name in arguments.sections or SECTIONS:
             SECTIONS[name](bench)

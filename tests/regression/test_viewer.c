@@ -18,6 +18,9 @@ static const char *const replays[][2] = {
     {STORED("view-help.png"), "2 p up v h"},
     {STORED("view-bad-file.png"), "5 r right"},
     {STORED("view-colorize.png"), "6 drag:150,200,280,210 x x up drag:40,380,300,400"},
+    {STORED("view-superpixels.png"), "7 down down down v v"},
+    {STORED("view-graph.png"), "7 down down v v v wheel:170,280,2 tab"},
+    {STORED("view-cutout.png"), "7 v"},
 };
 
 static double differing_share(const qd_image *a, const qd_image *b)

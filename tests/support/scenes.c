@@ -138,3 +138,21 @@ double worst_difference(const qd_image *a, const qd_image *b)
     }
     return worst;
 }
+
+bool on_disc(int width, int height, int x, int y)
+{
+    return hypot(x - 0.55 * width, y - 0.45 * height) < 0.25 * fmin(width, height);
+}
+
+qd_image disc_scene(int width, int height, qd_random *random)
+{
+    static const double colours[2][3] = {{70, 130, 80}, {200, 60, 50}};
+    qd_image image = blank_image(width, height, 3, QD_U8);
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < width; x++)
+            for (int c = 0; c < 3; c++)
+                qd_image_set(&image, x, y, c,
+                             colours[on_disc(width, height, x, y)][c] +
+                                 40 * (qd_random_unit(random) - 0.5));
+    return image;
+}

@@ -25,6 +25,10 @@ qd_image blob_labels(int side, int across, const double *shares, qd_random *rand
 /* Grey levels 45 apart, from 60 up, under Gaussian noise. */
 qd_image noisy_levels(const qd_image *labels, double sigma, qd_random *random);
 
+/* A red disc, off centre, on a noisy green ground; and whether a pixel is on the disc. */
+qd_image disc_scene(int width, int height, qd_random *random);
+bool on_disc(int width, int height, int x, int y);
+
 /* Broad, correlated classes all over the colour cube. */
 qd_model random_model(int channels, int classes, qd_random *random);
 

@@ -153,8 +153,8 @@ TEST(dim_16_bit_data_is_stretched_in_spite_of_a_hot_pixel)
     assert_ok(qd_image_save(context, "dim.png", &image));
     qd_image_free(&image);
     state_add_files(&viewer.state, 1, (const char *[]){"dim.png"});
-    assert_near(viewer.state.source.white * 65535, 4095, 30);
-    assert_near(viewer.state.source.black * 65535, 0, 30);
+    assert_near(viewer.state.source.levels.white * 65535, 4095, 30);
+    assert_near(viewer.state.source.levels.black * 65535, 0, 30);
 }
 
 /* Names are not reused by every driver, so count those that are alive. */

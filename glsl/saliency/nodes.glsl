@@ -1,0 +1,49 @@
+// Textures with a texel for each node of the graph, laid out as SLIC's grid.
+//
+// features  (L, a, b, 1 unless the node is empty), then (x, y, texture): each from 0 to 1
+// u         (u, v)
+// d         the dual variable of four edges in each layer
+// edges     for each four edges a layer of their ends, as x | y << 16, and one of sqrt(weight)'s bits
+// range     of another texture: a texel for each of its layers, the least in layer 0 and the
+//           greatest in layer 1
+
+ivec2 ownNode()
+{
+    return ivec2(gl_FragCoord.xy);
+}
+
+vec4 nodeValue(sampler2DArray values, ivec2 node, int layer)
+{
+    return texelFetch(values, ivec3(node, layer), 0);
+}
+
+// Row by row. Loops over all nodes are flat, since llvmpipe ends a shader's loops at 65,535 turns.
+ivec2 nextNode(ivec2 node, ivec2 size)
+{
+    return node.x + 1 < size.x ? ivec2(node.x + 1, node.y) : ivec2(0, node.y + 1);
+}
+
+// As in src/saliency/scale.h: a range that is only rounding has no gain.
+vec4 gainBetween(vec4 low, vec4 high)
+{
+    vec4 noise = 1e-4 * max(vec4(1.0), max(abs(low), abs(high)));
+    return vec4(greaterThan(high - low, noise)) / max(high - low, noise);
+}
+
+vec4 normalised(vec4 value, sampler2DArray range, int layer)
+{
+    vec4 low = nodeValue(range, ivec2(layer, 0), 0);
+    return (value - low) * gainBetween(low, nodeValue(range, ivec2(layer, 0), 1));
+}
+
+// L, a, b, and texture on a like scale.
+vec4 looksOf(sampler2DArray superpixels, ivec2 node)
+{
+    return vec4(nodeValue(superpixels, node, 0).xyz,
+                10.0 * log(1.0 + nodeValue(superpixels, node, 1).z));
+}
+
+float squaredLength(vec3 vector)
+{
+    return dot(vector, vector);
+}

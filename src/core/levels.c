@@ -1,0 +1,39 @@
+#include "core/levels.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/image.h"
+#include "core/numeric.h"
+#include "core/random.h"
+
+enum { DRAWS = 10000, DRAWS_PER_OUTLIER = 1000 };
+
+static int compare_floats(const void *a, const void *b)
+{
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+qd_levels qd_image_levels(const qd_image *image)
+{
+    const qd_levels nominal = {0, 1};
+    if (image->sample == QD_U8)
+        return nominal;
+    float values[DRAWS];
+    int count = 0;
+    qd_random random = {0};
+    for (int i = 0; i < DRAWS; i++) {
+        const int x = (int)qd_random_below(&random, (uint32_t)image->width);
+        const int y = (int)qd_random_below(&random, (uint32_t)image->height);
+        const double value = qd_image_get(image, x, y, i % qd_colour_channels(image)) / 255;
+        if (isfinite(value) && qd_is_visible(image, x, y))
+            values[count++] = (float)qd_clamp(value, -1e30, 1e30);
+    }
+    if (count == 0)
+        return nominal;
+    qsort(values, (size_t)count, sizeof *values, compare_floats);
+    const float low = values[count / DRAWS_PER_OUTLIER];
+    const float high = values[count - 1 - count / DRAWS_PER_OUTLIER];
+    const bool fits = high - low >= 0.25F && low >= 0 && high <= 1;
+    return fits || high - low < 1e-30F ? nominal : (qd_levels){low, high};
+}

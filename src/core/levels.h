@@ -1,0 +1,16 @@
+/* Which values of an image count as black and white. */
+#ifndef QD_CORE_LEVELS_H
+#define QD_CORE_LEVELS_H
+
+#include "quadrille.h"
+
+/* On the scale where the sample type's white is 1. */
+typedef struct qd_levels {
+    float black, white;
+} qd_levels;
+
+/* 0 and 1, but for deep data that leaves that range or fills under a quarter of it, as 12 bits in a
+ * 16-bit file do. Then they are percentiles, which ignore hot pixels. */
+qd_levels qd_image_levels(const qd_image *image);
+
+#endif
