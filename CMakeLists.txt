@@ -2,11 +2,14 @@ cmake_minimum_required(VERSION 3.21)
 
 file(STRINGS src/quadrille.h version_line REGEX "define QD_VERSION ")
 string(REGEX MATCH "[0-9.]+" version "${version_line}")
-project(quadrille VERSION ${version} LANGUAGES C)
+project(quadrille VERSION ${version} LANGUAGES C
+        DESCRIPTION "Image analysis in OpenGL fragment shaders")
 
-option(QUADRILLE_VIEWER "Build the viewer, which needs GLFW" ON)
+option(QUADRILLE_VIEWER "Build the viewer, which needs GLFW" ${PROJECT_IS_TOP_LEVEL})
 option(QUADRILLE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(QUADRILLE_BENCH "Build the benchmarks, which need C++, libmaxflow and CHOLMOD" OFF)
+option(QUADRILLE_INSTALL "Make the rules that install and package" ${PROJECT_IS_TOP_LEVEL})
+option(QUADRILLE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(QUADRILLE_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -26,11 +29,17 @@ add_compile_options(
   "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
   $<$<BOOL:${QUADRILLE_WERROR}>:-Werror>)
 
+if(QUADRILLE_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
 find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET glew jansson libpng libtiff-4 stb)
+pkg_check_modules(QUADRILLE_NEEDS REQUIRED IMPORTED_TARGET
+  glew jansson libexif libpng libtiff-4>=4.5 libwebp libwebpdemux stb)
 
 set(embedded_shaders ${PROJECT_BINARY_DIR}/shaders.c)
 file(GLOB_RECURSE shader_sources CONFIGURE_DEPENDS glsl/*)
@@ -50,24 +59,37 @@ target_include_directories(quadrille_objects PUBLIC src)
 # Selects vectorise only if comparisons may not trap, and roots only if they need not set errno. No
 # contraction keeps results alike everywhere.
 target_compile_options(quadrille_objects PRIVATE -fno-trapping-math -fno-math-errno -ffp-contract=off)
+# Inside a project that names no build type, the library should still be fast.
+target_compile_options(quadrille_objects PRIVATE $<$<CONFIG:>:-O3>)
 target_link_libraries(quadrille_objects
-  PUBLIC PkgConfig::LIBRARIES OpenGL::OpenGL OpenGL::EGL OpenMP::OpenMP_C Threads::Threads m)
+  PUBLIC PkgConfig::QUADRILLE_NEEDS OpenGL::OpenGL OpenGL::EGL OpenMP::OpenMP_C Threads::Threads m)
 
 add_library(quadrille SHARED)
 add_library(quadrille::quadrille ALIAS quadrille)
 target_link_libraries(quadrille PRIVATE quadrille_objects)
-target_include_directories(quadrille INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
+target_include_directories(quadrille INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
+# Alone in a folder, so that our other headers cannot hide a caller's.
+configure_file(src/quadrille.h include/quadrille.h COPYONLY)
+target_link_options(quadrille PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 set_target_properties(quadrille PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 
 file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
-add_executable(quadrille_command ${command_sources})
-target_link_libraries(quadrille_command PRIVATE quadrille_objects)
+list(FILTER command_sources EXCLUDE REGEX "/(main|manual)\\.c$")
+add_library(quadrille_commands STATIC EXCLUDE_FROM_ALL ${command_sources})
+target_link_libraries(quadrille_commands PRIVATE quadrille_objects)
+target_compile_definitions(quadrille_commands PRIVATE QUADRILLE_VIEWER=$<BOOL:${QUADRILLE_VIEWER}>)
+
+add_executable(quadrille_command src/cli/main.c)
+target_link_libraries(quadrille_command PRIVATE quadrille_commands quadrille_objects)
 set_target_properties(quadrille_command PROPERTIES OUTPUT_NAME quadrille)
-target_compile_definitions(quadrille_command PRIVATE QUADRILLE_VIEWER=$<BOOL:${QUADRILLE_VIEWER}>)
 
 if(QUADRILLE_VIEWER)
   include(cmake/viewer.cmake)
-  target_link_libraries(quadrille_command PRIVATE quadrille_viewer)
+  target_link_libraries(quadrille_commands PRIVATE quadrille_viewer)
+endif()
+
+if(QUADRILLE_INSTALL)
+  include(cmake/install.cmake)
 endif()
 
 if(QUADRILLE_TESTS)

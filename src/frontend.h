@@ -10,7 +10,7 @@
 #include "core/random.h"
 #include "gl/gl.h" /* for the viewer, which hosts an OpenGL context */
 #include "io/codecs.h"
-#include "io/file.h"
+#include "io/picture.h"
 #include "saliency/stages.h"
 
 extern const qd_param_table qd_segment_table, qd_colorize_table, qd_superpixels_table,

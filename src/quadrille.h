@@ -124,7 +124,8 @@ QD_API qd_status qd_image_create(qd_context *context, int width, int height, int
 /* Only for images that the library filled in. Leaves the image empty. */
 QD_API void qd_image_free(qd_image *image);
 
-/* Reads PNG, JPEG, BMP, GIF, TGA or PNM, whatever the file is called. 16 bits stay 16 bits. */
+/* Reads PNG, JPEG, TIFF, WebP, BMP, GIF, TGA or PNM, whatever the file is called, and turns it
+ * upright. 16 bits stay 16 bits. Of several pages or frames it reads the first, with a notice. */
 QD_API qd_status qd_image_load(qd_context *context, const char *path, qd_image *image);
 
 /* Writes PNG, TIFF, JPEG, BMP or PNM, by extension. The file appears whole or not at all. */

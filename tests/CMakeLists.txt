@@ -5,7 +5,8 @@ target_compile_options(oracle PRIVATE -O2)
 target_link_libraries(oracle PUBLIC m)
 
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
-add_library(support STATIC support/check.c support/direct.c support/program.c support/scenes.c)
+add_library(support STATIC support/check.c support/direct.c support/files.c
+                           support/program.c support/scenes.c)
 target_link_libraries(support PUBLIC oracle quadrille_objects PkgConfig::CMOCKA)
 target_compile_definitions(support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                           QUADRILLE_COMMAND="$<TARGET_FILE:quadrille_command>")
@@ -28,6 +29,9 @@ endfunction()
 
 quadrille_test(core params cpu)
 quadrille_test(io picture cpu)
+quadrille_test(io formats cpu)
+quadrille_test(io tiff cpu)
+quadrille_test(io collections cpu)
 quadrille_test(io model cpu)
 quadrille_test(gl engine gl)
 quadrille_test(segment steps cpu gl)
@@ -40,7 +44,9 @@ quadrille_test(superpixels regions cpu gl)
 quadrille_test(saliency steps cpu gl)
 quadrille_test(saliency results cpu gl)
 quadrille_test(saliency command cpu)
+quadrille_test(job methods cpu gl)
 quadrille_test(cli command cpu)
+quadrille_test(cli files cpu)
 quadrille_test(regression segment cpu gl)
 
 if(QUADRILLE_VIEWER)
@@ -56,6 +62,13 @@ if(QUADRILLE_VIEWER)
   endif()
   quadrille_test(viewer window gl) # skips itself without a display
   unset(launcher)
+endif()
+
+if(QUADRILLE_INSTALL AND NOT QUADRILLE_SANITIZE)
+  foreach(way IN ITEMS package source)
+    add_test(NAME install.${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/${way}.sh ${PROJECT_BINARY_DIR})
+    set_tests_properties(install.${way} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+  endforeach()
 endif()
 
 if(QUADRILLE_BENCH)

@@ -1,7 +1,4 @@
 /* quadrille colorize */
-#include <stdlib.h>
-#include <string.h>
-
 #include "cli/drive.h"
 #include "cli/messages.h"
 #include "cli/outputs.h"
@@ -11,13 +8,13 @@ enum { OUTPUT, SAVE_MARKS, TRACE };
 /* The library can only guess from the pixels that they went through JPEG; the file says so. */
 static qd_status load_marks(qd_context *context, const char *path, qd_image *marks, qd_marks *kind)
 {
-    qd_bytes file;
-    QD_TRY(qd_read_file(context, path, &file));
-    if (*kind == QD_MARKS_AUTO && file.size > 2 && memcmp(file.data, "\xff\xd8", 2) == 0)
+    qd_source file;
+    QD_TRY(qd_source_open(context, path, &file));
+    if (*kind == QD_MARKS_AUTO && qd_source_has(&file, 0, "\xff\xd8"))
         *kind = QD_MARKS_JPEG;
-    const qd_status status = qd_image_decode(context, file, marks);
-    free(file.data);
-    return qd_name_file(context, path, status);
+    const qd_status status = qd_image_read(context, &file, marks);
+    qd_source_close(&file);
+    return status;
 }
 
 static qd_status create_job(qd_context *context, const request *asked, const qd_image *gray,

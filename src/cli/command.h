@@ -51,7 +51,7 @@ typedef struct command {
 
 struct request {
     const command *command;
-    char **operands;
+    const char **operands; /* here and in the options, - has become the stream's name */
     int operand_count;
     /* What was given for each option and parameter, or NULL. A switch gives its own name. */
     const char *common[COMMON_OPTIONS], *options[MAX_OPTIONS], *values[MAX_PARAMS];
@@ -59,16 +59,32 @@ struct request {
     qd_any_params params;
 };
 
+/* In the order of the help. */
+extern const command *const commands[];
+extern const int command_count;
+
 extern const command segment_command, colorize_command, saliency_command, superpixels_command,
     view_command;
 
 bool takes_common(const command *chosen, int common);
 
 /* Reads the arguments after the command's name, which it reorders. False after a usage error. */
-bool parse_request(const command *chosen, int count, char **arguments, request *self);
+bool parse_request(const command *chosen, int count, const char **arguments, request *self);
 
 /* Whether the user gave the parameter of that name. */
 bool request_has(const request *self, const char *name);
+
+/* A flag, as help, the manual page and completion all see it. */
+typedef struct flag_help {
+    option flag;
+    char details[4 * QD_PARAM_TEXT]; /* a parameter's range and defaults */
+    const char *group;               /* a heading, if the flag is the first under it */
+} flag_help;
+
+enum { MAX_FLAGS = MAX_OPTIONS + MAX_PARAMS + COMMON_OPTIONS };
+
+/* Returns how many there are. */
+int list_flags(const command *chosen, flag_help flags[MAX_FLAGS]);
 
 void print_command_help(const command *chosen);
 

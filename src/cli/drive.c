@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "cli/interrupt.h"
 #include "cli/messages.h"
 
 typedef struct watcher {
@@ -69,9 +70,10 @@ static qd_status drive(qd_context *context, const request *asked, const job_comm
     return status;
 }
 
-int finish_command(const request *asked, const qd_context *context, qd_status status,
-                   json_t *report)
+int finish_command(const request *asked, qd_context *context, qd_status status, json_t *report)
 {
+    if (status == QD_OK)
+        status = publish_outputs(context);
     if (status != QD_OK) {
         say("%s", qd_context_error(context));
     } else if (asked->common[COMMON_JSON]) {
@@ -118,8 +120,10 @@ int run_job(const request *asked, const job_command *method)
     qd_job *job = NULL;
     json_t *report = json_object();
     qd_status status = qd_context_create(&asked->device, &context);
-    if (status == QD_OK)
+    if (status == QD_OK) {
+        context->drafts = &command_drafts;
         status = do_job(context, asked, method, &job, report);
+    }
     const int exit_status = finish_command(asked, context, status, report);
     qd_job_destroy(job);
     qd_context_destroy(context);

@@ -9,9 +9,9 @@
 /* Adds the keys that every job has. */
 void describe_job(const qd_report *job, json_t *report);
 
-/* Prints the report or the context's error, frees the report, and returns the exit status. */
-int finish_command(const request *asked, const qd_context *context, qd_status status,
-                   json_t *report);
+/* Publishes the outputs and prints the report, or prints the context's error. Frees the report, and
+ * returns the exit status. */
+int finish_command(const request *asked, qd_context *context, qd_status status, json_t *report);
 
 /* What a trace has beside the energy. */
 typedef enum trace_kind { TRACE_TEMPERATURE, TRACE_RESIDUAL, TRACE_ENERGY } trace_kind;

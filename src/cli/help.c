@@ -3,19 +3,6 @@
 
 #include "cli/command.h"
 
-static void print_flag(char letter, const char *name, const char *placeholder, const char *help)
-{
-    const char short_form[] = {'-', letter, ',', ' ', '\0'};
-    printf("  %s--%s%s%s\n        %s\n", letter ? short_form : "", name, placeholder ? " " : "",
-           placeholder ? placeholder : "", help);
-}
-
-static void print_options(const option *options, int count)
-{
-    for (int i = 0; i < count && options[i].name; i++)
-        print_flag(options[i].letter, options[i].name, options[i].placeholder, options[i].help);
-}
-
 static void format_default(const qd_param_table *table, const qd_param *param, qd_preset preset,
                            char text[QD_PARAM_TEXT])
 {
@@ -24,7 +11,7 @@ static void format_default(const qd_param_table *table, const qd_param *param, q
     qd_param_format(param, &scratch, text);
 }
 
-static void print_param(const qd_param_table *table, const qd_param *param)
+static flag_help describe_param(const qd_param_table *table, const qd_param *param)
 {
     char best[QD_PARAM_TEXT];
     char paper[QD_PARAM_TEXT];
@@ -35,23 +22,42 @@ static void print_param(const qd_param_table *table, const qd_param *param)
         snprintf(range, sizeof range, "%.10g to %.10g; ", param->min, param->max);
     const char *number = param->type == QD_PARAM_REAL ? "X" : "N";
     const bool differ = strcmp(best, paper) != 0;
-    char placeholder[5 * QD_PARAM_TEXT];
-    snprintf(placeholder, sizeof placeholder, "%s  (%sdefault %s%s%s)",
-             param->choices ? param->choices : number, range, best, differ ? ", paper " : "",
-             differ ? paper : "");
-    print_flag(param->letter, param->name, placeholder, param->help);
+    flag_help described = {{param->name, OPTION_TEXT, param->choices ? param->choices : number,
+                            param->help, param->letter},
+                           .group = param == table->params ? "Parameters" : NULL};
+    snprintf(described.details, sizeof described.details, "(%sdefault %s%s%s)", range, best,
+             differ ? ", paper " : "", differ ? paper : "");
+    return described;
+}
+
+int list_flags(const command *chosen, flag_help flags[MAX_FLAGS])
+{
+    int count = 0;
+    for (int i = 0; i < MAX_OPTIONS && chosen->options[i].name; i++)
+        flags[count++] = (flag_help){chosen->options[i]};
+    for (int i = 0; i < chosen->table->count; i++)
+        flags[count++] = describe_param(chosen->table, &chosen->table->params[i]);
+    const int first_common = count;
+    for (int i = 0; i < COMMON_OPTIONS; i++)
+        if (takes_common(chosen, i))
+            flags[count++] = (flag_help){common_options[i]};
+    flags[first_common].group = "General";
+    return count;
 }
 
 void print_command_help(const command *chosen)
 {
     printf("Usage: quadrille %s %s\n\n%s.\n\n", chosen->name, chosen->synopsis, chosen->summary);
-    print_options(chosen->options, MAX_OPTIONS);
-    puts("\nParameters:");
-    for (int i = 0; i < chosen->table->count; i++)
-        print_param(chosen->table, &chosen->table->params[i]);
-    puts("\nGeneral:");
-    for (int i = 0; i < COMMON_OPTIONS; i++)
-        if (takes_common(chosen, i))
-            print_options(&common_options[i], 1);
+    flag_help flags[MAX_FLAGS];
+    const int count = list_flags(chosen, flags);
+    for (const flag_help *each = flags; each < flags + count; each++) {
+        const option *flag = &each->flag;
+        const char short_form[] = {'-', flag->letter, ',', ' ', '\0'};
+        if (each->group)
+            printf("\n%s:\n", each->group);
+        printf("  %s--%s%s%s%s%s\n        %s\n", flag->letter ? short_form : "", flag->name,
+               flag->placeholder ? " " : "", flag->placeholder ? flag->placeholder : "",
+               each->details[0] ? "  " : "", each->details, flag->help);
+    }
     printf("\n%s", chosen->notes);
 }

@@ -3,25 +3,23 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/interrupt.h"
 #include "cli/messages.h"
 #include "cli/outputs.h"
-
-static const command *const commands[] = {&segment_command, &colorize_command, &saliency_command,
-                                          &superpixels_command, &view_command};
 
 static int print_overview(void)
 {
     puts("Usage: quadrille COMMAND [arguments]\n\n"
          "Image analysis in OpenGL fragment shaders.\n\n"
          "Commands:");
-    for (int i = 0; i < QD_COUNT(commands); i++)
+    for (int i = 0; i < command_count; i++)
         printf("  %-12s %s\n", commands[i]->name, commands[i]->summary);
     puts("\n`quadrille COMMAND --help` lists a command's flags; `quadrille --version` gives the "
          "version.");
     return EXIT_SUCCESS;
 }
 
-static int run_command(const command *chosen, int count, char **arguments)
+static int run_command(const command *chosen, int count, const char **arguments)
 {
     request asked;
     if (!parse_request(chosen, count, arguments, &asked))
@@ -46,15 +44,16 @@ static int dispatch(int argc, char **argv)
         printf("quadrille %s\n", qd_version());
         return EXIT_SUCCESS;
     }
-    for (int i = 0; i < QD_COUNT(commands); i++)
+    for (int i = 0; i < command_count; i++)
         if (strcmp(argv[1], commands[i]->name) == 0)
-            return run_command(commands[i], argc - 2, argv + 2);
+            return run_command(commands[i], argc - 2, (const char **)argv + 2);
     say("'%s' is not a command; see `quadrille --help`", argv[1]);
     return EXIT_USAGE;
 }
 
 int main(int argc, char **argv)
 {
+    catch_interruptions();
     const int status = dispatch(argc, argv);
     if (status == EXIT_SUCCESS && (fflush(stdout) != 0 || ferror(stdout))) {
         say("standard output: cannot write: %s", strerror(errno));

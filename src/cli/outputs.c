@@ -11,7 +11,7 @@
 
 bool is_standard_output(const char *path)
 {
-    return strcmp(path, "-") == 0;
+    return strcmp(path, QD_STANDARD_OUTPUT) == 0;
 }
 
 /* A file by its inode or, if it does not exist yet, by its folder's inode and its name. */
@@ -35,6 +35,8 @@ static bool same_file(const char *one, const char *other)
 {
     identity a;
     identity b;
+    if (strcmp(one, other) == 0 && is_standard_output(one))
+        return true;
     return identify(one, &a) && identify(other, &b) && a.node.st_dev == b.node.st_dev &&
            a.node.st_ino == b.node.st_ino && strcmp(a.name, b.name) == 0;
 }
@@ -58,12 +60,10 @@ static qd_status check_distinct(qd_context *context, const request *asked, int i
 static qd_status check_standard_output(qd_context *context, const request *asked,
                                        const option *output)
 {
-    if (output->kind < OPTION_PICTURE)
-        return qd_fail(context, QD_ERROR_ARGUMENT, "--%s needs a file's name, not -", output->name);
     if (asked->common[COMMON_JSON])
         return qd_fail(context, QD_ERROR_ARGUMENT,
-                       "--json and a picture cannot both go to standard output");
-    if (isatty(STDOUT_FILENO))
+                       "--json and --%s cannot both go to standard output", output->name);
+    if (output->kind >= OPTION_PICTURE && isatty(STDOUT_FILENO))
         return qd_fail(context, QD_ERROR_ARGUMENT,
                        "standard output is a terminal: redirect it, or name a file");
     return QD_OK;
@@ -106,9 +106,12 @@ int check_outputs(const request *asked)
 
 qd_status save_picture(qd_context *context, const char *path, const qd_image *picture)
 {
-    if (!is_standard_output(path))
-        return qd_image_save(context, path, picture);
-    return qd_name_file(context, "standard output", qd_write_png(context, stdout, picture));
+    qd_image fitted = {0};
+    if (!qd_keeps_floats(path))
+        QD_TRY(qd_image_without_floats(context, picture, &fitted));
+    const qd_status status = qd_image_save(context, path, fitted.data ? &fitted : picture);
+    qd_image_free(&fitted);
+    return status;
 }
 
 qd_status save_result(qd_context *context, const char *path, qd_job *job,

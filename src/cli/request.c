@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/command.h"
 #include "cli/messages.h"
@@ -99,11 +100,11 @@ static int read_flag(request *self, const char *text, const char *next)
     return 2;
 }
 
-static bool read_arguments(request *self, int count, char **arguments)
+static bool read_arguments(request *self, int count, const char **arguments)
 {
     bool flags_ended = false;
     for (int i = 0, taken; i < count; i += taken) {
-        char *text = arguments[i];
+        const char *text = arguments[i];
         taken = 1;
         if (flags_ended || text[0] != '-' || !text[1])
             self->operands[self->operand_count++] = text;
@@ -176,13 +177,39 @@ static bool check_operands(const request *self)
     return false;
 }
 
-bool parse_request(const command *chosen, int count, char **arguments, request *self)
+/* Counts the uses of standard input. */
+static int name_stream(const char **path, bool is_input)
+{
+    if (*path && strcmp(*path, "-") == 0)
+        *path = is_input ? QD_STANDARD_INPUT : QD_STANDARD_OUTPUT;
+    return is_input && *path && strcmp(*path, QD_STANDARD_INPUT) == 0;
+}
+
+static bool name_streams(request *self)
+{
+    int readers = 0;
+    for (int i = 0; i < self->operand_count; i++)
+        readers += name_stream(&self->operands[i], true);
+    for (int i = 0; i < MAX_OPTIONS; i++)
+        if (self->command->options[i].kind >= OPTION_INPUT)
+            readers +=
+                name_stream(&self->options[i], self->command->options[i].kind == OPTION_INPUT);
+    if (readers > 1)
+        say("only one input can be standard input");
+    else if (readers == 1 && isatty(STDIN_FILENO))
+        say("standard input is a terminal: redirect it, or name a file");
+    else
+        return true;
+    return false;
+}
+
+bool parse_request(const command *chosen, int count, const char **arguments, request *self)
 {
     *self = (request){.command = chosen, .operands = arguments};
     if (!read_arguments(self, count, arguments))
         return false;
     return self->common[COMMON_HELP] ||
-           (read_params(self) && read_device(self) && check_operands(self));
+           (read_params(self) && read_device(self) && check_operands(self) && name_streams(self));
 }
 
 bool request_has(const request *self, const char *name)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "cli/drive.h"
+#include "cli/interrupt.h"
 #include "cli/messages.h"
 #include "cli/outputs.h"
 #include "viewer/viewer.h"
@@ -69,6 +70,7 @@ static qd_status read_options(qd_context *errors, const request *asked, viewer_o
                          .preset = asked->common[COMMON_PAPER] ? QD_PRESET_PAPER : QD_PRESET_BEST,
                          .params = asked->params,
                          .device = asked->device,
+                         .drafts = &command_drafts,
                          .width = 1280,
                          .height = 760,
                          .on_saved = on_saved,
@@ -92,12 +94,14 @@ static qd_status view(qd_context *errors, const request *asked, const viewer_opt
     /* The frame is worth having after a failure too: it shows the message. */
     const qd_status saving = path && frame.data ? save_picture(errors, path, &frame) : QD_OK;
     qd_image_free(&frame);
+    if (saving == QD_OK)
+        QD_TRY(publish_outputs(errors));
     return saving != QD_OK ? saving : status;
 }
 
 static int run(const request *asked)
 {
-    qd_context errors = {0};
+    qd_context errors = {.drafts = &command_drafts};
     viewer_options options;
     if (read_options(&errors, asked, &options) != QD_OK) {
         say("%s", errors.error);

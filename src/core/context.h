@@ -9,8 +9,9 @@
 
 struct qd_context {
     qd_context_params params;
-    struct qd_gl *gl;  /* NULL when the work goes to the CPU */
-    qd_status failure; /* of its creation: such a context runs no jobs */
+    struct qd_gl *gl;         /* NULL when the work goes to the CPU */
+    qd_status failure;        /* of its creation: such a context runs no jobs */
+    struct qd_drafts *drafts; /* where a front end has its files wait, or NULL */
     char cpu_name[48];
     char error[4608]; /* room for the longest path and a sentence */
 };

@@ -6,15 +6,15 @@
 #include "core/context.h"
 #include "core/numeric.h"
 
-qd_status qd_check_size(qd_context *context, int width, int height)
+qd_status qd_check_size(qd_context *context, int64_t width, int64_t height)
 {
     if (width < 1 || height < 1)
-        return qd_fail(context, QD_ERROR_ARGUMENT, "an image of %dx%d has no pixels", width,
-                       height);
-    if (width > QD_MAX_SIDE || height > QD_MAX_SIDE || (int64_t)width * height > QD_MAX_PIXELS)
+        return qd_fail(context, QD_ERROR_ARGUMENT, "an image of %lldx%lld has no pixels",
+                       (long long)width, (long long)height);
+    if (width > QD_MAX_SIDE || height > QD_MAX_SIDE || width * height > QD_MAX_PIXELS)
         return qd_fail(context, QD_ERROR_ARGUMENT,
-                       "%dx%d is beyond the limit of %d pixels a side and %d megapixels", width,
-                       height, QD_MAX_SIDE, QD_MAX_PIXELS >> 20);
+                       "%lldx%lld is beyond the limit of %d pixels a side and %d megapixels",
+                       (long long)width, (long long)height, QD_MAX_SIDE, QD_MAX_PIXELS >> 20);
     return QD_OK;
 }
 

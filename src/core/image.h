@@ -70,7 +70,7 @@ static inline bool qd_is_visible(const qd_image *image, int x, int y)
 /* Stores a value of the 0-255 scale. Integer samples are rounded and clipped. */
 void qd_image_set(const qd_image *image, int x, int y, int channel, double value);
 
-qd_status qd_check_size(qd_context *context, int width, int height);
+qd_status qd_check_size(qd_context *context, int64_t width, int64_t height);
 
 /* Whether a caller's image can be read. `role` names it in the error. */
 qd_status qd_check_image(qd_context *context, const qd_image *image, const char *role);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/context.h"
 #include "core/image.h"
 #include "core/numeric.h"
 #include "core/random.h"
@@ -36,4 +37,33 @@ qd_levels qd_image_levels(const qd_image *image)
     const float high = values[count - 1 - count / DRAWS_PER_OUTLIER];
     const bool fits = high - low >= 0.25F && low >= 0 && high <= 1;
     return fits || high - low < 1e-30F ? nominal : (qd_levels){low, high};
+}
+
+qd_status qd_image_without_floats(qd_context *context, const qd_image *image, qd_image *fitted)
+{
+    *fitted = (qd_image){0};
+    if (image->sample != QD_F32)
+        return QD_OK;
+    QD_TRY(qd_image_convert(context, image, image->channels, QD_U16, fitted));
+    const int colours = qd_colour_channels(image);
+    double low = INFINITY;
+    double high = -INFINITY;
+    for (int y = 0; y < image->height; y++) {
+        for (int i = 0; i < image->width * colours; i++) {
+            const double value = qd_image_get(image, i / colours, y, i % colours);
+            low = isfinite(value) ? fmin(low, value) : low;
+            high = isfinite(value) ? fmax(high, value) : high;
+        }
+    }
+    if (!(high > low) || (low > -0.5 && high < 255.5))
+        return QD_OK;
+    qd_notice(context,
+              "values from %g to %g are stretched from black to white; TIFF would keep them",
+              low / 255, high / 255);
+    for (int y = 0; y < image->height; y++)
+        for (int i = 0; i < image->width * colours; i++)
+            qd_image_set(fitted, i / colours, y, i % colours,
+                         255 * (qd_image_get(image, i / colours, y, i % colours) - low) /
+                             (high - low));
+    return QD_OK;
 }

@@ -13,4 +13,8 @@ typedef struct qd_levels {
  * 16-bit file do. Then they are percentiles, which ignore hot pixels. */
 qd_levels qd_image_levels(const qd_image *image);
 
+/* A float image in 16 bits; any other leaves `fitted` empty. Colours that leave 0 to 1 are
+ * stretched to fit, with a notice, where clipping would lose them. */
+qd_status qd_image_without_floats(qd_context *context, const qd_image *image, qd_image *fitted);
+
 #endif

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "core/context.h"
-#include "io/file.h"
+#include "io/output.h"
 
 enum { FORMAT = 1 };
 

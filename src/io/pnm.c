@@ -110,7 +110,8 @@ qd_status qd_read_pnm(qd_context *context, FILE *stream, qd_image *image)
 {
     header head = {0};
     if (!read_header(stream, &head))
-        return qd_fail(context, QD_ERROR_FORMAT, "the PNM header is damaged");
+        return feof(stream) ? qd_cut_short(context)
+                            : qd_fail(context, QD_ERROR_FORMAT, "the PNM header is damaged");
     QD_TRY(qd_image_create(context, head.width, head.height, head.channels,
                            head.maximum > 255 ? QD_U16 : QD_U8, image));
     for (int y = 0; y < head.height; y++) {
@@ -118,7 +119,7 @@ qd_status qd_read_pnm(qd_context *context, FILE *stream, qd_image *image)
             continue;
         qd_image_free(image);
         if (feof(stream))
-            return qd_fail(context, QD_ERROR_FORMAT, "the file is cut short");
+            return qd_cut_short(context);
         return qd_fail(context, QD_ERROR_FORMAT, "row %d has a value that is not from 0 to %d", y,
                        head.maximum);
     }

@@ -1,17 +1,19 @@
 /* The formats that go through stb. */
 #include <stb_image.h>
 #include <stb_image_write.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/context.h"
 #include "core/image.h"
 #include "io/codecs.h"
+#include "io/survey.h"
 
 enum { JPEG_QUALITY = 95 };
 
-/* stb decodes half a BMP, GIF or TGA without complaint; only its reads show the overrun. */
+/* stb decodes half a BMP or TGA without complaint; only its reads show the overrun. */
 typedef struct reader {
-    qd_bytes file;
+    const qd_source *file;
     size_t position;
     const char *lookahead; /* stb's own buffer, which it may ask to fill beyond the end */
     bool overran;
@@ -22,10 +24,9 @@ static int read_bytes(void *user, char *data, int wanted)
     reader *self = user;
     if (!self->lookahead)
         self->lookahead = data;
-    const size_t left = self->position < self->file.size ? self->file.size - self->position : 0;
-    const size_t count = (size_t)wanted < left ? (size_t)wanted : left;
-    if (count > 0)
-        memcpy(data, self->file.data + self->position, count);
+    const size_t left = self->position < self->file->size ? self->file->size - self->position : 0;
+    const size_t count =
+        fread(data, 1, (size_t)wanted < left ? (size_t)wanted : left, self->file->stream);
     self->position += count;
     self->overran |= data == self->lookahead ? count == 0 : count < (size_t)wanted;
     return (int)count;
@@ -33,46 +34,60 @@ static int read_bytes(void *user, char *data, int wanted)
 
 static void skip_bytes(void *user, int count)
 {
-    ((reader *)user)->position += (size_t)count;
+    reader *self = user;
+    self->position += (size_t)count;
+    fseeko(self->file->stream, count, SEEK_CUR);
 }
 
 static int at_end(void *user)
 {
     const reader *self = user;
-    return self->position >= self->file.size;
+    return self->position >= self->file->size;
 }
 
-qd_status qd_read_stb(qd_context *context, qd_bytes file, qd_image *image)
-{
-    const stbi_uc *bytes = (const stbi_uc *)file.data;
-    qd_image read = {0};
-    if (!stbi_info_from_memory(bytes, (int)file.size, &read.width, &read.height, &read.channels))
-        return qd_fail(context, QD_ERROR_FORMAT,
-                       "not a PNG, JPEG, BMP, GIF, TGA or PNM picture, or one that is damaged "
-                       "or of a rare kind, such as run-length BMP");
-    /* A BMP stored top row first states a negative height. */
-    QD_TRY(qd_check_size(context, read.width, read.height < 0 ? -read.height : read.height));
+static const stbi_io_callbacks callbacks = {read_bytes, skip_bytes, at_end};
 
-    const stbi_io_callbacks callbacks = {read_bytes, skip_bytes, at_end};
-    reader source = {.file = file};
-    read.sample = stbi_is_16_bit_from_memory(bytes, (int)file.size) ? QD_U16 : QD_U8;
-    if (read.sample == QD_U16)
-        read.data = stbi_load_16_from_callbacks(&callbacks, &source, &read.width, &read.height,
-                                                &read.channels, 0);
-    else
-        read.data = stbi_load_from_callbacks(&callbacks, &source, &read.width, &read.height,
-                                             &read.channels, 0);
-    if (source.overran) {
-        stbi_image_free(read.data);
-        return qd_fail(context, QD_ERROR_FORMAT, "the file is cut short");
-    }
-    if (!read.data && strcmp(stbi_failure_reason(), "outofmem") == 0)
+/* From memory, because stb cannot go back in a stream after it has tried a wrong format. */
+static qd_status read_shape(qd_context *context, const qd_source *file, qd_image *shape)
+{
+    enum { HEAD = 16 << 20 }; /* a JPEG's metadata comes before its size */
+    const size_t size = file->size < HEAD ? file->size : HEAD;
+    stbi_uc *head = malloc(size);
+    if (!head)
         return qd_out_of_memory(context);
-    if (!read.data)
+    const bool known =
+        qd_source_read(file, 0, head, size) &&
+        stbi_info_from_memory(head, (int)size, &shape->width, &shape->height, &shape->channels);
+    shape->sample = known && stbi_is_16_bit_from_memory(head, (int)size) ? QD_U16 : QD_U8;
+    free(head);
+    if (!known)
+        return qd_fail(context, QD_ERROR_FORMAT,
+                       "not a PNG, JPEG, TIFF, WebP, BMP, GIF, TGA or PNM picture, or one that is "
+                       "damaged or of a rare kind");
+    /* A BMP stored top row first states a negative height. */
+    return qd_check_size(context, shape->width, llabs(shape->height));
+}
+
+qd_status qd_read_stb(qd_context *context, const qd_source *file, qd_image *image, qd_facts *facts)
+{
+    QD_TRY(qd_survey(context, file, facts));
+    QD_TRY(read_shape(context, file, image));
+    reader source = {file};
+    rewind(file->stream);
+    if (image->sample == QD_U16)
+        image->data = stbi_load_16_from_callbacks(&callbacks, &source, &image->width,
+                                                  &image->height, &image->channels, 0);
+    else
+        image->data = stbi_load_from_callbacks(&callbacks, &source, &image->width, &image->height,
+                                               &image->channels, 0);
+    image->stride = (size_t)image->width * qd_pixel_size(image);
+    if (source.overran)
+        return qd_cut_short(context);
+    if (!image->data && strcmp(stbi_failure_reason(), "outofmem") == 0)
+        return qd_out_of_memory(context);
+    if (!image->data)
         return qd_fail(context, QD_ERROR_FORMAT, "the picture is damaged or of a rare kind (%s)",
                        stbi_failure_reason());
-    read.stride = (size_t)read.width * qd_pixel_size(&read);
-    *image = read;
     return QD_OK;
 }
 

@@ -23,6 +23,7 @@ typedef struct task {
 struct saver {
     qd_context_params device;
     qd_context *context; /* kept for its compiled shaders */
+    qd_drafts *drafts;
     char sample_path[PATH_MAX];
     task *queue, *ended;
     worker thread;
@@ -30,10 +31,11 @@ struct saver {
     atomic_int percent;
 };
 
-saver *saver_create(const qd_context_params *device)
+saver *saver_create(const qd_context_params *device, qd_drafts *drafts)
 {
     saver *self = calloc(1, sizeof *self);
     if (self) {
+        self->drafts = drafts;
         self->device = *device;
         self->device.log = NULL; /* the caller's log need not be safe for threads */
     }
@@ -64,7 +66,12 @@ static qd_status write_new(saver *self, const task *work, const char *suffix,
 {
     char stem[PATH_MAX];
     snprintf(stem, sizeof stem, "%s-%s", work->stem, suffix);
-    return qd_write_new_file(self->context, stem, ".png", qd_write_png, picture, path);
+    qd_image fitted;
+    QD_TRY(qd_image_without_floats(self->context, picture, &fitted));
+    const qd_status status = qd_write_new_file(self->context, self->drafts, stem, ".png",
+                                               qd_write_png, fitted.data ? &fitted : picture, path);
+    qd_image_free(&fitted);
+    return status;
 }
 
 static qd_status write_inputs(saver *self, const task *work, char *marks_path)
@@ -72,8 +79,8 @@ static qd_status write_inputs(saver *self, const task *work, char *marks_path)
     /* A command needs a file to read, so the sample is written out too, once. */
     const qd_bytes sample = {(char *)embedded_sample, embedded_sample_size};
     if (!work->input && !self->sample_path[0])
-        QD_TRY(qd_write_new_file(self->context, "sample", ".png", qd_write_bytes, &sample,
-                                 self->sample_path));
+        QD_TRY(qd_write_new_file(self->context, self->drafts, "sample", ".png", qd_write_bytes,
+                                 &sample, self->sample_path));
     return work->layer.data ? write_new(self, work, "marks", &work->layer, marks_path) : QD_OK;
 }
 

@@ -17,7 +17,7 @@ typedef struct saved {
 } saved;
 
 /* NULL when out of memory. */
-saver *saver_create(const qd_context_params *device);
+saver *saver_create(const qd_context_params *device, qd_drafts *drafts);
 /* Abandons what is not finished. */
 void saver_destroy(saver *self);
 

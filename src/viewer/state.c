@@ -109,7 +109,7 @@ qd_status state_start(viewer_state *self, qd_context *context, const viewer_opti
                            .brush = {.size = FIRST_BRUSH_SIZE},
                            .settings = settings_start(options->preset, &options->params),
                            .divider = 0.5,
-                           .saver = saver_create(&options->device)};
+                           .saver = saver_create(&options->device, options->drafts)};
     if (!self->saver)
         return qd_out_of_memory(context);
     state_add_files(self, options->file_count, (const char *const *)options->files);

@@ -9,11 +9,12 @@
 #include "frontend.h"
 
 typedef struct viewer_options {
-    char *const *files;
+    const char *const *files;
     int file_count;
     qd_preset preset;
     qd_any_params params;     /* segmentation's, to start with */
     qd_context_params device; /* for replays, and for saving */
+    qd_drafts *drafts;        /* where a file is listed while it is being saved */
     int width, height;        /* in units that `scale` turns into pixels */
     double scale;             /* 0 follows the screen */
     /* Hears of each file that is saved, with the command that writes the same. */

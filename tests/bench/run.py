@@ -1,7 +1,7 @@
 """Measures Quadrille beside plain C and its peers, and prints the tables of docs/benchmarks.md.
 
-With QUADRILLE_DATA set to a folder that has bsds/, ecssd/, kodak/ and scribbles/, those are measured
-too.
+With QUADRILLE_DATA set to a folder that has bsds/, ecssd/, kodak/ and scribbles/, those are
+measured too.
 """
 import argparse
 import tempfile

@@ -91,12 +91,13 @@ def accuracy(bench: Bench) -> None:
         print("\nSaliency's scores are skipped: no images/ and masks/ were found. See --objects.")
         return
     photos, truths = zip(*pairs)
-    scores = {(name, device): score(results(bench, photos, *flags, "--device", device, "-o"), truths)
+    scores = {(name, device):
+              score(results(bench, photos, *flags, "--device", device, "-o"), truths)
               for name, flags in SETTINGS.items() for device in (bench.gl, "cpu")}
     print_table(f"Saliency: {len(photos)} photos",
                 ["Method", "Device", "Precision", "Recall", "Mean F", "Max F", "MAE"],
-                [[*key, *(f"{value:.4f}" for value in
-                          (of.precision.mean(), of.recall.mean(), of.f.mean(), of.f.max(), of.error))]
+                [[*key, *(f"{value:.4f}" for value in (of.precision.mean(), of.recall.mean(),
+                                                       of.f.mean(), of.f.max(), of.error))]
                  for key, of in scores.items()])
     compare_masks(score(results(bench, photos, "--device", "cpu", "--mask"), truths),
                   scores["Default", "cpu"])

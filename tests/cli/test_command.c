@@ -117,9 +117,10 @@ TEST(unused_classes_and_the_iteration_limit_are_reported)
 
 TEST(an_output_named_dev_stdout_joins_standard_output)
 {
-    const outcome result = segment(PHOTO, "--save-model", "/dev/stdout", "--json");
-    assert_contains(result.out, "\"covariance\"");
-    assert_contains(result.out, "\"energy\"");
+    assert_contains(
+        shell("echo kept; quadrille segment '" PHOTO "' --save-model /dev/stdout --device cpu").out,
+        "kept\n{");
+    assert_refusal(segment(PHOTO, "--save-model", "/dev/stdout", "--json"), 2, "cannot both");
 }
 
 int main(void)

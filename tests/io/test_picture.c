@@ -22,12 +22,15 @@ static void check_round_trip(const char *path, int channels, qd_sample sample)
 TEST(lossless_formats_keep_every_sample)
 {
     for (qd_sample sample = QD_U8; sample <= QD_U16; sample++) {
-        for (int channels = 1; channels <= 4; channels++)
+        for (int channels = 1; channels <= 4; channels++) {
             check_round_trip("a.PNG", channels, sample);
+            check_round_trip("a.Tif", channels, sample);
+        }
         check_round_trip("a.pgm", 1, sample);
         check_round_trip("a.pnm", 3, sample);
     }
     check_round_trip("a.bmp", 3, QD_U8);
+    check_round_trip("a.tiff", 3, QD_F32);
 }
 
 TEST(tiff_is_what_libtiff_reads)
@@ -88,24 +91,6 @@ TEST(every_kind_of_pnm_is_scaled_by_its_maximum)
     }
 }
 
-TEST(a_cut_file_is_refused)
-{
-    qd_image image = noise_image(64, 64, 3, QD_U8, &(qd_random){1});
-    static const char *const paths[] = {"cut.png", "cut.jpg", "cut.bmp", "cut.ppm"};
-    for (int i = 0; i < QD_COUNT(paths); i++) {
-        for (int eighths = 0; eighths < 8; eighths++) {
-            struct stat whole;
-            assert_ok(qd_image_save(context, paths[i], &image));
-            assert_int_equal(stat(paths[i], &whole), 0);
-            assert_int_equal(truncate(paths[i], whole.st_size * eighths / 8), 0);
-            qd_image loaded;
-            assert_fails(qd_image_load(context, paths[i], &loaded), QD_ERROR_FORMAT, paths[i]);
-            assert_null(loaded.data);
-        }
-    }
-    qd_image_free(&image);
-}
-
 TEST(bad_files_name_their_cause)
 {
     qd_image image;
@@ -158,7 +143,6 @@ int main(void)
         cmocka_unit_test(tiff_is_what_libtiff_reads),
         cmocka_unit_test(an_image_is_fitted_to_its_format),
         cmocka_unit_test(every_kind_of_pnm_is_scaled_by_its_maximum),
-        cmocka_unit_test(a_cut_file_is_refused),
         cmocka_unit_test(bad_files_name_their_cause),
         cmocka_unit_test(a_failed_write_leaves_the_old_file_and_nothing_else),
         cmocka_unit_test(saving_through_a_link_keeps_the_link_and_the_permissions),

@@ -40,6 +40,12 @@ outcome run_program(const char *const *arguments)
     return result;
 }
 
+outcome shell(const char *line)
+{
+    static const char script[] = "quadrille() { \"$0\" \"$@\"; }; eval \"$1\"";
+    return run_program((const char *[]){"sh", "-c", script, QUADRILLE_COMMAND, line, NULL});
+}
+
 void assert_success(outcome result)
 {
     if (result.status != 0)
@@ -64,9 +70,7 @@ void assert_refusal(outcome result, int status, const char *part)
 
 void assert_command_writes_the_same(const char *line, const char *saved)
 {
-    static const char script[] = "quadrille() { \"$0\" \"$@\"; }; eval \"$1\"";
     assert_int_equal(rename(saved, "by-viewer.png"), 0);
-    assert_success(
-        run_program((const char *[]){"sh", "-c", script, QUADRILLE_COMMAND, line, NULL}));
+    assert_success(shell(line));
     assert_true(same_files(saved, "by-viewer.png"));
 }

@@ -18,6 +18,9 @@ pid_t start_program(const char *const *arguments, const char *out, const char *e
 
 #define quadrille(...) run_program((const char *const[]){QUADRILLE_COMMAND, __VA_ARGS__, NULL})
 
+/* Runs a line of sh, in which `quadrille` is the command under test. */
+outcome shell(const char *line);
+
 /* The command succeeded and printed one JSON object, which this returns. */
 json_t *report_of(outcome result);
 

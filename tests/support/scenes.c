@@ -156,3 +156,47 @@ qd_image disc_scene(int width, int height, qd_random *random)
                                  40 * (qd_random_unit(random) - 0.5));
     return image;
 }
+
+qd_image random_image(qd_random *random)
+{
+    const int width = (int)pow(70, qd_random_unit(random));
+    const int height = (int)pow(70, qd_random_unit(random));
+    const int channels = 1 + (int)qd_random_below(random, 4);
+    return noise_image(width, height, channels, (qd_sample)qd_random_below(random, 3), random);
+}
+
+static void randomise(const qd_param *param, void *params, qd_random *random)
+{
+    void *field = (char *)params + param->offset;
+    const double shares[] = {0, 1, pow(qd_random_unit(random), 8)};
+    const double value =
+        param->min + shares[qd_random_below(random, 3)] * (param->max - param->min);
+    uint32_t choices = 1;
+    for (const char *c = param->choices; c && *c; c++)
+        choices += *c == '|';
+    if (param->type == QD_PARAM_SEED)
+        *(uint64_t *)field = qd_random_next(random);
+    else if (param->type == QD_PARAM_REAL)
+        *(double *)field = fmin(value, param->max);
+    else
+        *(int *)field = param->choices ? (int)qd_random_below(random, choices) : (int)value;
+}
+
+void random_params(const qd_param_table *table, void *params, qd_random *random)
+{
+    do {
+        qd_params_defaults(table, params, table->size, (qd_preset)qd_random_below(random, 2));
+        for (int i = 0; i < table->count; i++)
+            if (qd_random_below(random, 2))
+                randomise(&table->params[i], params, random);
+    } while (table->check && table->check(NULL, params) != QD_OK);
+}
+
+bool is_finite(const qd_image *image)
+{
+    for (int y = 0; y < image->height; y++)
+        for (int i = 0; i < image->width * image->channels; i++)
+            if (!isfinite(qd_image_get(image, i / image->channels, y, i % image->channels)))
+                return false;
+    return true;
+}

@@ -3,6 +3,7 @@
 #define TESTS_SCENES_H
 
 #include "core/image.h"
+#include "core/params.h"
 #include "core/random.h"
 
 #define ASSET(name) SOURCE_DIR "/assets/" name
@@ -31,6 +32,14 @@ bool on_disc(int width, int height, int x, int y);
 
 /* Broad, correlated classes all over the colour cube. */
 qd_model random_model(int channels, int classes, qd_random *random);
+
+/* Noise of any channels and sample type, up to 70 pixels a side and often thin. */
+qd_image random_image(qd_random *random);
+
+/* A valid set, with about half changed from their defaults, often to the ends of their ranges. */
+void random_params(const qd_param_table *table, void *params, qd_random *random);
+
+bool is_finite(const qd_image *image);
 
 /* The share of pixels that are equal in all channels. The shapes must match. */
 double agreement(const qd_image *a, const qd_image *b);

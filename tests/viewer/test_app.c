@@ -9,7 +9,8 @@
 #include "viewer/input.h"
 #include "viewer/painting.h"
 
-static char *files[] = {"a.png", "broken.png", "b.png"};
+static qd_drafts drafts;
+static const char *files[] = {"a.png", "broken.png", "b.png"};
 static viewer_options options;
 static app viewer;
 
@@ -19,8 +20,10 @@ static int open_viewer(void **state)
     save_crop(ASSET("coffee.png"), 96, 64, "a.png");
     save_crop(ASSET("camera.png"), 50, 70, "b.png");
     write_text("broken.png", "not a picture");
-    options = (viewer_options){
-        .files = files, .file_count = QD_COUNT(files), .params.segment = preset(QD_PRESET_BEST)};
+    options = (viewer_options){.files = files,
+                               .drafts = &drafts,
+                               .file_count = QD_COUNT(files),
+                               .params.segment = preset(QD_PRESET_BEST)};
     qd_context_defaults(&options.device, sizeof options.device);
     qd_gl_enter(context->gl);
     assert_ok(app_open(&viewer, &options));

@@ -1,43 +1,8 @@
 /* Writing TIFF. */
-#include <tiffio.h>
-
 #include "core/context.h"
 #include "core/image.h"
 #include "io/codecs.h"
-
-/* These report success whatever happens, because libtiff would print the failure. The stream's
- * error flag keeps it for the caller. */
-static tmsize_t write_bytes(thandle_t stream, void *data, tmsize_t size)
-{
-    fwrite(data, 1, (size_t)size, stream);
-    return size;
-}
-
-static toff_t seek(thandle_t stream, toff_t offset, int whence)
-{
-    fseeko(stream, (off_t)offset, whence);
-    return whence == SEEK_SET ? offset : (toff_t)ftello(stream);
-}
-
-static tmsize_t read_nothing(thandle_t stream, void *data, tmsize_t size)
-{
-    (void)stream;
-    (void)data;
-    (void)size;
-    return 0;
-}
-
-static int stay_open(thandle_t stream)
-{
-    (void)stream;
-    return 0;
-}
-
-static toff_t no_size(thandle_t stream)
-{
-    (void)stream;
-    return 0;
-}
+#include "io/tiff_stream.h"
 
 static void describe(TIFF *tiff, const qd_image *image)
 {
@@ -61,15 +26,16 @@ qd_status qd_write_tiff(qd_context *context, FILE *stream, const void *content)
     const qd_image *image = content;
     if (ftello(stream) < 0)
         return qd_fail(context, QD_ERROR_FILE, "TIFF cannot be written to a pipe");
-    TIFF *tiff = TIFFClientOpen("", "w", stream, read_nothing, write_bytes, seek, stay_open,
-                                no_size, NULL, NULL);
+    qd_tiff_stream file = {stream};
+    TIFF *tiff = qd_tiff_open(&file, "w");
     if (!tiff)
-        return qd_out_of_memory(context);
+        return qd_fail(context, QD_ERROR_FILE, "cannot encode TIFF: %s", file.complaint);
     describe(tiff, image);
     bool written = true;
     for (int y = 0; written && y < image->height; y++)
         written = TIFFWriteScanline(tiff, qd_image_row(image, y), (uint32_t)y, 0) == 1;
     written = written && TIFFFlush(tiff);
     TIFFClose(tiff);
-    return written ? QD_OK : qd_fail(context, QD_ERROR_FILE, "cannot encode TIFF");
+    return written ? QD_OK
+                   : qd_fail(context, QD_ERROR_FILE, "cannot encode TIFF: %s", file.complaint);
 }

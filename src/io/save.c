@@ -1,11 +1,11 @@
-/* Loading and saving pictures: choosing the format, and fitting the image to it. */
-#include <stdlib.h>
+/* Saving pictures: choosing the format, and fitting the image to it. */
 #include <string.h>
 #include <strings.h>
 
 #include "core/context.h"
 #include "core/image.h"
 #include "io/codecs.h"
+#include "io/picture.h"
 
 typedef struct format {
     const char *extensions[2];
@@ -27,7 +27,7 @@ static const format formats[] = {
 
 static const format *find_format(const char *path)
 {
-    const char *extension = strrchr(path, '.');
+    const char *extension = strcmp(path, QD_STANDARD_OUTPUT) == 0 ? ".png" : strrchr(path, '.');
     for (int i = 0; extension && i < QD_COUNT(formats); i++)
         for (int j = 0; j < 2 && formats[i].extensions[j]; j++)
             if (strcasecmp(extension, formats[i].extensions[j]) == 0)
@@ -74,28 +74,7 @@ qd_status qd_image_save(qd_context *context, const char *path, const qd_image *i
     return status;
 }
 
-qd_status qd_image_decode(qd_context *context, qd_bytes file, qd_image *image)
+bool qd_keeps_floats(const char *path)
 {
-    /* stb would swap the bytes of a 16-bit PNM, and ignore its maximum value. */
-    if (file.size < 2 || file.data[0] != 'P' || file.data[1] < '1' || file.data[1] > '7')
-        return qd_read_stb(context, file, image);
-    FILE *stream = fmemopen(file.data, file.size, "rb");
-    if (!stream)
-        return qd_out_of_memory(context);
-    const qd_status status = qd_read_pnm(context, stream, image);
-    fclose(stream);
-    return status;
-}
-
-qd_status qd_image_load(qd_context *context, const char *path, qd_image *image)
-{
-    if (image)
-        *image = (qd_image){0};
-    if (!path || !image)
-        return qd_fail(context, QD_ERROR_ARGUMENT, "the file's name or the image is NULL");
-    qd_bytes file;
-    QD_TRY(qd_read_file(context, path, &file));
-    const qd_status status = qd_image_decode(context, file, image);
-    free(file.data);
-    return qd_name_file(context, path, status);
+    return find_format(path) && find_format(path)->deepest == QD_F32;
 }

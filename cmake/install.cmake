@@ -1,0 +1,57 @@
+# Installation and packages. Every path inside them is relative, so an archive works anywhere.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+add_executable(quadrille_manual src/cli/manual.c)
+target_link_libraries(quadrille_manual PRIVATE quadrille_commands quadrille_objects)
+add_custom_command(
+  OUTPUT quadrille.1 quadrille.bash
+  COMMAND quadrille_manual quadrille.1 quadrille.bash
+  DEPENDS quadrille_manual
+  VERBATIM)
+add_custom_target(quadrille_pages ALL DEPENDS quadrille.1 quadrille.bash)
+
+file(RELATIVE_PATH pc_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+file(RELATIVE_PATH pc_libdir ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_LIBDIR})
+file(RELATIVE_PATH pc_includedir ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/quadrille.pc.in quadrille.pc @ONLY)
+write_basic_package_version_file(quadrille-config-version.cmake COMPATIBILITY AnyNewerVersion)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/quadrille)
+install(TARGETS quadrille_command)
+install(TARGETS quadrille EXPORT quadrille INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT quadrille NAMESPACE quadrille:: FILE quadrille-targets.cmake
+        DESTINATION ${package_folder})
+install(FILES cmake/quadrille-config.cmake ${PROJECT_BINARY_DIR}/quadrille-config-version.cmake
+        DESTINATION ${package_folder})
+install(FILES src/quadrille.h TYPE INCLUDE)
+install(FILES ${PROJECT_BINARY_DIR}/quadrille.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+install(FILES ${PROJECT_BINARY_DIR}/quadrille.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${PROJECT_BINARY_DIR}/quadrille.bash RENAME quadrille
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(FILES README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+if(QUADRILLE_VIEWER) # it embeds a font and a photo, whose terms go with it
+  install(FILES assets/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/assets)
+  find_file(QUADRILLE_FONT_LICENCE NAMES copyright LICENSE NO_DEFAULT_PATH
+            PATHS /usr/share/doc/fonts-dejavu-core /usr/share/licenses/dejavu-sans-fonts
+                  /usr/share/licenses/ttf-dejavu
+            DOC "The licence of QUADRILLE_FONT")
+  if(QUADRILLE_FONT_LICENCE)
+    install(FILES ${QUADRILLE_FONT_LICENCE} RENAME font-licence TYPE DOC)
+  endif()
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB TGZ)
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_PACKAGE_CONTACT "The Quadrille project")
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+      "A library, a command and a viewer for segmentation, colorization, saliency and more.")
+  set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libgl1-mesa-dri")
+  include(CPack)
+endif()

@@ -1,0 +1,7 @@
+/* The registry of commands. */
+#include "cli/command.h"
+
+const command *const commands[] = {&segment_command, &colorize_command, &saliency_command,
+                                   &superpixels_command, &view_command};
+
+const int command_count = QD_COUNT(commands);

@@ -1,0 +1,16 @@
+/* A command's outputs appear together at its end, or not at all, however it ends. */
+#ifndef QD_CLI_INTERRUPT_H
+#define QD_CLI_INTERRUPT_H
+
+#include "frontend.h"
+
+/* Whatever is still here when the program exits or is interrupted is removed. */
+extern qd_drafts command_drafts;
+
+/* Also turns a closed pipe and a file size limit into ordinary write errors. */
+void catch_interruptions(void);
+
+/* From here on the command has succeeded, so it is no longer interrupted. */
+qd_status publish_outputs(qd_context *context);
+
+#endif

@@ -1,0 +1,194 @@
+/* Reading TIFF in its many layouts. */
+#include <string.h>
+#include <tiffio.h>
+
+#include "core/context.h"
+#include "support/check.h"
+#include "support/files.h"
+#include "support/scenes.h"
+
+static TIFF *begin(const char *mode, int width, int height, int samples, int bits, int photometric)
+{
+    TIFF *tiff = TIFFOpen("a.tif", mode);
+    TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, width);
+    TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, height);
+    TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, samples);
+    TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, bits);
+    TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, photometric);
+    TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
+    return tiff;
+}
+
+static qd_image finish(TIFF *tiff, void *data, size_t size)
+{
+    if (data)
+        assert_true(TIFFWriteEncodedStrip(tiff, 0, data, (tmsize_t)size) > 0);
+    TIFFClose(tiff);
+    return load_image("a.tif");
+}
+
+/* Tiles of 16x16 or strips of 16 rows; `plane` is -1 for all samples together. */
+static void write_block(TIFF *tiff, const qd_image *image, int left, int top, int plane)
+{
+    uint16_t block[40 * 16 * 3] = {0};
+    const int width = TIFFIsTiled(tiff) ? 16 : image->width;
+    const int rows = qd_min(16, image->height - top);
+    const int samples = plane < 0 ? 3 : 1;
+    for (int y = 0; y < rows; y++)
+        for (int x = 0; x < qd_min(width, image->width - left); x++)
+            memcpy(&block[(y * width + x) * samples],
+                   (uint16_t *)qd_image_row(image, top + y) + 3 * (left + x) + qd_max(plane, 0),
+                   2 * (size_t)samples);
+    const uint16_t sample = (uint16_t)qd_max(plane, 0);
+    if (TIFFIsTiled(tiff))
+        TIFFWriteTile(tiff, block, (uint32_t)left, (uint32_t)top, 0, sample);
+    else
+        TIFFWriteEncodedStrip(tiff, TIFFComputeStrip(tiff, (uint32_t)top, sample), block,
+                              2 * rows * width * samples);
+}
+
+TEST(strips_tiles_planes_byte_orders_and_compressions_all_agree)
+{
+    static const char *const modes[] = {"wl", "wb", "w8"};
+    static const int compressions[] = {COMPRESSION_NONE, COMPRESSION_LZW, COMPRESSION_PACKBITS,
+                                       COMPRESSION_ADOBE_DEFLATE};
+    qd_image image = noise_image(37, 21, 3, QD_U16, &(qd_random){1});
+    for (int i = 0; i < 48; i++) {
+        const bool tiled = i & 4;
+        const bool separate = i & 8;
+        TIFF *tiff = begin(modes[i / 16], 37, 21, 3, 16, PHOTOMETRIC_RGB);
+        TIFFSetField(tiff, TIFFTAG_COMPRESSION, compressions[i % 4]);
+        if (i % 2 == 1)
+            TIFFSetField(tiff, TIFFTAG_PREDICTOR, PREDICTOR_HORIZONTAL);
+        TIFFSetField(tiff, TIFFTAG_PLANARCONFIG,
+                     separate ? PLANARCONFIG_SEPARATE : PLANARCONFIG_CONTIG);
+        TIFFSetField(tiff, tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, 16);
+        if (tiled)
+            TIFFSetField(tiff, TIFFTAG_TILEWIDTH, 16);
+        for (int plane = separate ? 0 : -1; plane < (separate ? 3 : 0); plane++)
+            for (int top = 0; top < 21; top += 16)
+                for (int left = 0; left < (tiled ? 37 : 1); left += 16)
+                    write_block(tiff, &image, left, top, plane);
+        qd_image loaded = finish(tiff, NULL, 0);
+        assert_near(agreement(&image, &loaded), 1, 0);
+        qd_image_free(&loaded);
+    }
+    qd_image_free(&image);
+}
+
+TEST(every_kind_of_sample_has_its_value)
+{
+    const struct {
+        int bits, format;
+        void *data;
+        qd_sample sample;
+        double first, second; /* where white is 1 */
+    } kinds[] = {
+        {1, SAMPLEFORMAT_UINT, (uint8_t[]){0x40}, QD_U8, 0, 1},
+        {4, SAMPLEFORMAT_UINT, (uint8_t[]){0x3f}, QD_U8, 0.2, 1},
+        {12, SAMPLEFORMAT_UINT, (uint8_t[]){0x33, 0x3f, 0xff}, QD_U16, 0.2, 1},
+        {16, SAMPLEFORMAT_UINT, (uint16_t[]){1, 4095}, QD_U16, 1 / 65535.0, 4095 / 65535.0},
+        {8, SAMPLEFORMAT_INT, (int8_t[]){-128, -77}, QD_U8, 0, 0.2},
+        {16, SAMPLEFORMAT_INT, (int16_t[]){-1, 32767}, QD_U16, 32767 / 65535.0, 1},
+        {32, SAMPLEFORMAT_INT, (int32_t[]){-70000, 3}, QD_F32, -70000, 3},
+        {32, SAMPLEFORMAT_UINT, (uint32_t[]){1U << 31, 3}, QD_F32, 0x1p31, 3},
+        {64, SAMPLEFORMAT_INT, (int64_t[]){-5, 3}, QD_F32, -5, 3},
+        {16, SAMPLEFORMAT_IEEEFP, (uint16_t[]){0xc100, 0x0001}, QD_F32, -2.5, 0x1p-24},
+        {32, SAMPLEFORMAT_IEEEFP, (float[]){-2.5F, 900}, QD_F32, -2.5, 900},
+        {64, SAMPLEFORMAT_IEEEFP, (double[]){0.25, 900}, QD_F32, 0.25, 900},
+    };
+    for (int i = 0; i < QD_COUNT(kinds); i++) {
+        TIFF *tiff = begin("w", 2, 1, 1, kinds[i].bits, PHOTOMETRIC_MINISBLACK);
+        TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT, kinds[i].format);
+        qd_image image = finish(tiff, kinds[i].data, (size_t)qd_divide_up(2 * kinds[i].bits, 8));
+        assert_int_equal(image.sample, kinds[i].sample);
+        assert_near(qd_image_get(&image, 0, 0, 0) / 255, kinds[i].first, 1e-9);
+        assert_near(qd_image_get(&image, 1, 0, 0) / 255, kinds[i].second, 1e-9);
+        qd_image_free(&image);
+    }
+}
+
+static void expect(qd_image image, const char *bytes, size_t size)
+{
+    assert_int_equal(image.stride * (size_t)image.height, size);
+    assert_memory_equal(image.data, bytes, size);
+    qd_image_free(&image);
+}
+
+TEST(colour_models_become_plain_grey_or_rgb)
+{
+    expect(finish(begin("w", 1, 1, 1, 8, PHOTOMETRIC_MINISWHITE), (uint8_t[]){1}, 1), "\xfe", 1);
+    expect(finish(begin("w", 1, 1, 4, 8, PHOTOMETRIC_SEPARATED), (uint8_t[]){255, 0, 0, 0}, 4),
+           "\0\xff\xff", 3);
+    TIFF *tiff = begin("w", 1, 1, 2, 8, PHOTOMETRIC_MINISBLACK);
+    TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, (uint16_t[]){EXTRASAMPLE_ASSOCALPHA});
+    expect(finish(tiff, (uint8_t[]){1, 51}, 2), "\5\63", 2);
+
+    tiff = begin("w", 16, 16, 3, 8, PHOTOMETRIC_YCBCR);
+    TIFFSetField(tiff, TIFFTAG_COMPRESSION, COMPRESSION_JPEG);
+    TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
+    uint8_t orange[16 * 16 * 3];
+    for (size_t i = 0; i < sizeof orange; i++)
+        orange[i] = (uint8_t)(220 - 90 * (i % 3));
+    qd_image image = finish(tiff, orange, sizeof orange);
+    assert_near(worst_difference(&image, &(qd_image){16, 16, 3, QD_U8, 48, orange}), 0, 3);
+    qd_image_free(&image);
+}
+
+TEST(orientation_holds_with_a_palette_too)
+{
+    static const char *const seen[] = {"0123", "1032", "3210", "2301",
+                                       "0213", "2031", "3120", "1302"};
+    uint16_t ramp[256];
+    for (int i = 0; i < 256; i++)
+        ramp[i] = (uint16_t)(257 * i);
+    for (int i = 0; i < 16; i++) {
+        TIFF *tiff = begin("w", 2, 2, 1, 8, i < 8 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_PALETTE);
+        TIFFSetField(tiff, TIFFTAG_ORIENTATION, i % 8 + 1);
+        if (i >= 8)
+            TIFFSetField(tiff, TIFFTAG_COLORMAP, ramp, ramp, ramp);
+        qd_image image = finish(tiff, (char[]){"0123"}, 4);
+        for (int c = 0; c < 4; c++)
+            assert_near(qd_image_get(&image, c % 2, c / 2, 0), seen[i % 8][c], 0);
+        qd_image_free(&image);
+    }
+}
+
+TEST(a_stack_gives_its_first_page_and_a_notice)
+{
+    for (uint8_t page = 1; page <= 2; page++) {
+        TIFF *tiff = begin(page == 1 ? "w" : "a", 1, 1, 1, 8, PHOTOMETRIC_MINISBLACK);
+        expect(finish(tiff, &page, 1), "\1", 1);
+        char notice[256];
+        qd_context *listener = listening_context(notice);
+        qd_image image;
+        assert_int_equal(qd_image_load(listener, "a.tif", &image), QD_OK);
+        assert_string_equal(notice, page > 1 ? "a.tif: only the first page is read" : "");
+        qd_image_free(&image);
+        qd_context_destroy(listener);
+    }
+}
+
+TEST(a_huge_size_is_refused_from_the_header)
+{
+    TIFF *tiff = begin("w", 40000, 40000, 1, 8, PHOTOMETRIC_MINISBLACK);
+    TIFFSetField(tiff, TIFFTAG_COMPRESSION, COMPRESSION_LZW);
+    TIFFWriteRawStrip(tiff, 0, (char[4]){0}, 4);
+    TIFFClose(tiff);
+    qd_image image;
+    assert_fails(qd_image_load(context, "a.tif", &image), QD_ERROR_ARGUMENT,
+                 "40000x40000 is beyond");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(strips_tiles_planes_byte_orders_and_compressions_all_agree),
+        cmocka_unit_test(every_kind_of_sample_has_its_value),
+        cmocka_unit_test(colour_models_become_plain_grey_or_rgb),
+        cmocka_unit_test(orientation_holds_with_a_palette_too),
+        cmocka_unit_test(a_stack_gives_its_first_page_and_a_notice),
+        cmocka_unit_test(a_huge_size_is_refused_from_the_header),
+    };
+    return RUN_TESTS(tests);
+}

@@ -1,0 +1,68 @@
+#include "support/files.h"
+
+#include <stb_image_write.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <webp/encode.h>
+
+#include "support/check.h"
+
+void save_webp(const char *path, const qd_image *image)
+{
+    uint8_t *bytes;
+    const size_t size = (image->channels == 4 ? WebPEncodeLosslessRGBA : WebPEncodeLosslessRGB)(
+        image->data, image->width, image->height, (int)image->stride, &bytes);
+    write_file(path, bytes, size);
+    WebPFree(bytes);
+}
+
+void save_tga(const char *path, const qd_image *image)
+{
+    assert_true(stbi_write_tga(path, image->width, image->height, image->channels, image->data));
+}
+
+#define PUT(file, text) fwrite(text, 1, sizeof(text) - 1, file)
+
+void save_gif(const char *path, int frames)
+{
+    FILE *file = fopen(path, "wb");
+    PUT(file, "GIF89a\1\0\1\0\x80\1\0\xff\0\0\0\0\xff");
+    for (int i = 0; i < frames; i++)
+        PUT(file, "!\xf9\4\0\0\0\0\0,\0\0\0\0\1\0\1\0\0\2\2\x44\1\0");
+    PUT(file, ";");
+    fclose(file);
+}
+
+void add_orientation(const char *path, int orientation)
+{
+    size_t size;
+    char *old = read_file(path, &size);
+    const bool is_png = old[1] == 'P';
+    const size_t head = is_png ? 33 : 2;
+    FILE *file = fopen(path, "wb");
+    fwrite(old, 1, head, file);
+    if (is_png)
+        PUT(file, "\0\0\0\32eXIf");
+    else /* after an XMP segment, which has the same marker */
+        PUT(file, "\xff\xe1\0\6http\xff\xe1\0\42Exif\0\0");
+    PUT(file, "MM\0*\0\0\0\10\0\1\1\22\0\3\0\0\0\1\0");
+    fputc(orientation, file);
+    fwrite("\0\0\0\0\0\0\0\0\0\0", 1, is_png ? 10 : 6, file);
+    fwrite(old + head, 1, size - head, file);
+    fclose(file);
+    free(old);
+}
+
+static void keep_notice(void *kept, const char *notice)
+{
+    snprintf(kept, 256, "%s", notice);
+}
+
+qd_context *listening_context(char notice[256])
+{
+    notice[0] = '\0';
+    const qd_context_params params = {sizeof params, QD_DEVICE_CPU, -1, keep_notice, notice};
+    qd_context *made;
+    assert_int_equal(qd_context_create(&params, &made), QD_OK);
+    return made;
+}

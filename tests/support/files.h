@@ -1,0 +1,20 @@
+/* Picture files that the library cannot write itself. Images are packed 8-bit RGB, unless said. */
+#ifndef TESTS_FILES_H
+#define TESTS_FILES_H
+
+#include "quadrille.h"
+
+/* RGBA too. */
+void save_webp(const char *path, const qd_image *image);
+void save_tga(const char *path, const qd_image *image);
+
+/* Of one pixel, which is red in the first frame. */
+void save_gif(const char *path, int frames);
+
+/* Adds an EXIF block to a JPEG or a PNG. */
+void add_orientation(const char *path, int orientation);
+
+/* A context that leaves its last notice in `notice`. */
+qd_context *listening_context(char notice[256]);
+
+#endif
