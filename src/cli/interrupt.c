@@ -2,6 +2,7 @@
 
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 qd_drafts command_drafts;
@@ -13,21 +14,38 @@ static void discard_outputs(void)
     qd_drafts_discard(&command_drafts);
 }
 
-static void on_interruption(int number)
+/* Dying of the signal is what tells a shell to leave its loop, and leaves a core after a crash. */
+static void die(int number, const char *line)
 {
-    static const char line[] = "\r\033[Kquadrille: interrupted\n";
-    const size_t skipped = isatty(STDERR_FILENO) ? 0 : 4; /* what clears the progress bar */
     discard_outputs();
-    const ssize_t ignored = write(STDERR_FILENO, line + skipped, sizeof line - 1 - skipped);
-    (void)ignored;
-    /* Dying of the signal is what tells a shell to leave its loop. */
+    const char *clear = isatty(STDERR_FILENO) ? "\r\033[K" : ""; /* the progress bar */
+    if (write(STDERR_FILENO, clear, strlen(clear)) >= 0)
+        (void)!write(STDERR_FILENO, line, strlen(line));
     signal(number, SIG_DFL);
     raise(number);
+}
+
+static void on_interruption(int number)
+{
+    die(number, "quadrille: interrupted\n");
+}
+
+/* Drivers do not check all their allocations. */
+static void on_crash(int number)
+{
+    die(number,
+        "quadrille: crashed, as an OpenGL driver may when it is out of memory; try --device cpu\n");
 }
 
 void catch_interruptions(void)
 {
     atexit(discard_outputs);
+#ifndef __SANITIZE_ADDRESS__ /* it has more to say */
+    signal(SIGSEGV, on_crash);
+    signal(SIGABRT, on_crash);
+#else
+    (void)on_crash;
+#endif
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     for (int i = 0; i < QD_COUNT(interruptions); i++)

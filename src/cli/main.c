@@ -53,6 +53,7 @@ static int dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    setenv("EGL_LOG_LEVEL", "fatal", 0); /* Mesa has many lines for a missing driver; we have one */
     catch_interruptions();
     const int status = dispatch(argc, argv);
     if (status == EXIT_SUCCESS && (fflush(stdout) != 0 || ferror(stdout))) {

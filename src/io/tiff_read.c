@@ -225,6 +225,8 @@ static qd_status read_page(qd_context *context, TIFF *tiff, qd_image *image, qd_
     if (is_plain && page.samples > image->channels)
         facts->rest = page.colours == 1 ? "only the first channel is read"
                                         : "only the red, green and blue channels are read";
+    if (page.photometric == PHOTOMETRIC_PALETTE && page.alpha)
+        facts->rest = "the transparency of a TIFF with a palette is not read";
     if (has_more_pages(tiff))
         facts->rest = "only the first page is read";
     return QD_OK;

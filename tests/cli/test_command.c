@@ -6,7 +6,7 @@
 #include "support/program.h"
 #include "support/scenes.h"
 
-#define PHOTO ASSET("camera.png")
+#define PHOTO "photo.png"
 #define segment(...) quadrille("segment", "--device", "cpu", __VA_ARGS__)
 
 TEST(usage_errors_exit_with_2)
@@ -55,6 +55,11 @@ TEST(without_a_driver_auto_falls_back_and_gl_fails)
     assert_string_equal(automatic.err, "quadrille: no OpenGL driver was found; using the CPU\n");
     assert_string_equal(quiet.err, "");
     assert_refusal(gl, 1, "no OpenGL driver");
+    assert_refusal(
+        shell("__EGL_VENDOR_LIBRARY_FILENAMES=$(echo /usr/share/glvnd/egl_vendor.d/*mesa*) "
+              "LIBGL_DRIVERS_PATH=none GALLIUM_DRIVER=none MESA_LOADER_DRIVER_OVERRIDE=none "
+              "quadrille segment " PHOTO " --json --device gl"),
+        1, "OpenGL");
 }
 
 TEST(help_and_version_go_to_standard_output)
@@ -123,6 +128,13 @@ TEST(an_output_named_dev_stdout_joins_standard_output)
     assert_refusal(segment(PHOTO, "--save-model", "/dev/stdout", "--json"), 2, "cannot both");
 }
 
+static int start_with_photo(void **state)
+{
+    const int failed = start_tests(state);
+    save_crop(ASSET("camera.png"), 160, 160, PHOTO);
+    return failed;
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -136,5 +148,5 @@ int main(void)
         cmocka_unit_test(unused_classes_and_the_iteration_limit_are_reported),
         cmocka_unit_test(an_output_named_dev_stdout_joins_standard_output),
     };
-    return RUN_TESTS(tests);
+    return cmocka_run_group_tests(tests, start_with_photo, end_tests);
 }

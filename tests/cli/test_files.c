@@ -13,6 +13,12 @@
 
 #define segment(...) quadrille("segment", "--device", "cpu", __VA_ARGS__)
 
+static const char *grey_photo(void)
+{
+    save_crop(ASSET("camera.png"), 160, 160, "photo.png");
+    return "photo.png";
+}
+
 static double labels_alike(const char *one, const char *other)
 {
     assert_success(segment(one, "--labels", "one.png"));
@@ -35,7 +41,7 @@ static void save_as(const char *from, int channels, qd_sample sample, const char
 
 TEST(the_format_does_not_change_the_labels)
 {
-    save_crop(ASSET("coffee.png"), 300, 200, "a.png");
+    save_crop(ASSET("coffee.png"), 150, 100, "a.png");
     qd_image image = load_image("a.png");
     save_webp("a.webp", &image);
     qd_image_free(&image);
@@ -43,13 +49,13 @@ TEST(the_format_does_not_change_the_labels)
     save_as("a.png", 3, QD_U8, "a.tif");
     save_as("a.png", 3, QD_U16, "deep.png");
     save_as("a.png", 3, QD_F32, "real.tif");
-    save_as(ASSET("camera.png"), 3, QD_U8, "grey.png");
+    save_as(grey_photo(), 3, QD_U8, "grey.png");
     assert_near(labels_alike("a.png", "a.webp"), 1, 0);
     assert_near(labels_alike("a.png", "a.bmp"), 1, 0);
     assert_near(labels_alike("a.png", "a.tif"), 1, 0);
     assert_near(labels_alike("a.png", "deep.png"), 1, 0.005);
     assert_near(labels_alike("a.png", "real.tif"), 1, 0.005);
-    assert_near(labels_alike(ASSET("camera.png"), "grey.png"), 1, 0.005);
+    assert_near(labels_alike(grey_photo(), "grey.png"), 1, 0.005);
 }
 
 TEST(floats_beyond_white_survive_in_tiff_and_are_stretched_in_png)
@@ -69,7 +75,7 @@ TEST(any_name_works)
 {
     static const char *const names[] = {"a b'\"$x;.png", "file:%d:%s.png", "-k.png", "写真 é.PNG",
                                         "\xff\n.png"};
-    save_crop(ASSET("camera.png"), 20, 20, "plain.png");
+    save_crop(grey_photo(), 20, 20, "plain.png");
     assert_success(segment("plain.png", "-o", "expected.png"));
     for (int i = 0; i < QD_COUNT(names); i++) {
         json_decref(report_of(segment("plain.png", "-o", names[i], "--json")));
@@ -80,7 +86,7 @@ TEST(any_name_works)
 
 TEST(a_dash_is_standard_input_or_output)
 {
-    save_as(ASSET("camera.png"), 1, QD_U8, "a.tif");
+    save_as(grey_photo(), 1, QD_U8, "a.tif");
     assert_success(segment("a.tif", "-o", "expected.png"));
     assert_success(shell("cat a.tif | quadrille segment - -o - --device cpu | cat >piped.png"));
     assert_true(same_files("piped.png", "expected.png"));
@@ -107,11 +113,10 @@ TEST(if_one_output_fails_none_appears)
 {
     assert_int_equal(mkdir("full", 0700), 0);
     write_text("full/a.png", "old");
-    assert_refusal(segment(ASSET("camera.png"), "-o", "full/a.png", "--save-model", "/dev/full"), 1,
+    assert_refusal(segment(grey_photo(), "-o", "full/a.png", "--save-model", "/dev/full"), 1,
                    "No space");
-    assert_refusal(shell("ulimit -f 1; quadrille segment '" ASSET(
-                       "camera.png") "' -o full/a.png --device cpu"),
-                   1, "too large");
+    assert_refusal(shell("ulimit -f 1; quadrille segment photo.png -o full/a.png --device cpu"), 1,
+                   "too large");
     assert_only_the_old_file("full", "full/a.png");
     assert_refusal(segment("unread.png", "-o", "/proc/a.png"), 1, "/proc/a.png: cannot write");
 }
@@ -125,7 +130,7 @@ TEST(an_interruption_leaves_nothing_behind)
     signal(SIGINT, SIG_DFL); /* a shell ignores it for its background jobs */
     for (int i = 0; i < QD_COUNT(signals); i++) {
         const pid_t child = start_program(
-            (const char *[]){QUADRILLE_COMMAND, "segment", ASSET("camera.png"), "--device=cpu",
+            (const char *[]){QUADRILLE_COMMAND, "segment", grey_photo(), "--device=cpu",
                              "-ostopped/a.png", "--save-model=pipe", NULL},
             "out", "err");
         for (int seen = 0; seen < 3; usleep(10000))
