@@ -39,7 +39,7 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(QUADRILLE_NEEDS REQUIRED IMPORTED_TARGET
-  glew jansson libexif libpng libtiff-4>=4.5 libwebp libwebpdemux stb)
+  glew jansson libexif libpng libtiff-4>=4.5 libwebp libwebpdemux stb zlib)
 
 set(embedded_shaders ${PROJECT_BINARY_DIR}/shaders.c)
 file(GLOB_RECURSE shader_sources CONFIGURE_DEPENDS glsl/*)

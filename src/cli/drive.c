@@ -1,5 +1,6 @@
 #include "cli/drive.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 #include "cli/interrupt.h"
@@ -72,14 +73,15 @@ static qd_status drive(qd_context *context, const request *asked, const job_comm
 
 int finish_command(const request *asked, qd_context *context, qd_status status, json_t *report)
 {
+    if (status == QD_OK && asked->common[COMMON_JSON]) {
+        json_dumpf(report, stdout, JSON_REAL_PRECISION(12));
+        if (putchar('\n') == EOF || fflush(stdout) != 0)
+            status = qd_fail_to(context, "write", QD_STANDARD_OUTPUT, errno);
+    }
     if (status == QD_OK)
         status = publish_outputs(context);
-    if (status != QD_OK) {
+    if (status != QD_OK)
         say("%s", qd_context_error(context));
-    } else if (asked->common[COMMON_JSON]) {
-        json_dumpf(report, stdout, JSON_REAL_PRECISION(12));
-        putchar('\n');
-    }
     json_decref(report);
     return status == QD_OK ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -7,7 +7,8 @@
 
 qd_drafts command_drafts;
 
-static const int interruptions[] = {SIGINT, SIGTERM, SIGHUP};
+static const int interruptions[] = {SIGINT,  SIGTERM, SIGHUP,  SIGQUIT,
+                                    SIGXCPU, SIGALRM, SIGUSR1, SIGUSR2};
 
 static void discard_outputs(void)
 {

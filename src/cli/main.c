@@ -1,7 +1,9 @@
 /* The program's entry: choosing the command. */
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/interrupt.h"
 #include "cli/messages.h"
@@ -51,9 +53,18 @@ static int dispatch(int argc, char **argv)
     return EXIT_USAGE;
 }
 
+/* Otherwise the next file that is opened would become that stream. These fail at any use. */
+static void fill_closed_streams(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 int main(int argc, char **argv)
 {
     setenv("EGL_LOG_LEVEL", "fatal", 0); /* Mesa has many lines for a missing driver; we have one */
+    fill_closed_streams();
     catch_interruptions();
     const int status = dispatch(argc, argv);
     if (status == EXIT_SUCCESS && (fflush(stdout) != 0 || ferror(stdout))) {

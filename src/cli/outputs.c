@@ -77,7 +77,7 @@ static qd_status check_output(qd_context *context, const request *asked, int ind
         return qd_fail(context, QD_ERROR_ARGUMENT, "--%s needs a file's name", output->name);
     QD_TRY(check_distinct(context, asked, index));
     if (is_standard_output(path))
-        return check_standard_output(context, asked, output);
+        QD_TRY(check_standard_output(context, asked, output));
     if (output->kind >= OPTION_PICTURE)
         QD_TRY(qd_check_picture_name(context, path, (qd_need)(output->kind - OPTION_PICTURE)));
     return qd_check_writable(context, path);

@@ -18,8 +18,10 @@ qd_status qd_check_size(qd_context *context, int64_t width, int64_t height)
     return QD_OK;
 }
 
-static qd_status check_shape(qd_context *context, const qd_image *image)
+qd_status qd_check_shape(qd_context *context, const qd_image *image)
 {
+    if (!image)
+        return qd_fail(context, QD_ERROR_ARGUMENT, "the image is NULL");
     if (image->channels < 1 || image->channels > 4)
         return qd_fail(context, QD_ERROR_ARGUMENT, "an image has 1 to 4 channels, not %d",
                        image->channels);
@@ -32,7 +34,7 @@ qd_status qd_check_image(qd_context *context, const qd_image *image, const char 
 {
     if (!image || !image->data)
         return qd_fail(context, QD_ERROR_ARGUMENT, "the %s has no data", role);
-    QD_TRY(check_shape(context, image));
+    QD_TRY(qd_check_shape(context, image));
     if (image->stride < (size_t)image->width * qd_pixel_size(image))
         return qd_fail(context, QD_ERROR_ARGUMENT, "the %s's stride is shorter than a row", role);
     if ((image->stride | (uintptr_t)image->data) % qd_sample_size(image->sample) != 0)
@@ -59,7 +61,7 @@ qd_status qd_image_create(qd_context *context, int width, int height, int channe
         return qd_fail(context, QD_ERROR_ARGUMENT, "the image to fill in is NULL");
     *image = (qd_image){0};
     qd_image made = {.width = width, .height = height, .channels = channels, .sample = sample};
-    QD_TRY(check_shape(context, &made));
+    QD_TRY(qd_check_shape(context, &made));
     made.stride = (size_t)width * qd_pixel_size(&made);
     made.data = calloc((size_t)height, made.stride);
     if (!made.data)

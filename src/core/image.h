@@ -72,6 +72,9 @@ void qd_image_set(const qd_image *image, int x, int y, int channel, double value
 
 qd_status qd_check_size(qd_context *context, int64_t width, int64_t height);
 
+/* Its size, channels and sample type. */
+qd_status qd_check_shape(qd_context *context, const qd_image *image);
+
 /* Whether a caller's image can be read. `role` names it in the error. */
 qd_status qd_check_image(qd_context *context, const qd_image *image, const char *role);
 

@@ -10,6 +10,12 @@
 
 enum { DRAWS = 10000, DRAWS_PER_OUTLIER = 1000 };
 
+/* Maps mark missing data with NaN, or with the largest float. */
+static bool is_data(double value)
+{
+    return fabs(value) < 1e30;
+}
+
 static int compare_floats(const void *a, const void *b)
 {
     return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
@@ -27,8 +33,8 @@ qd_levels qd_image_levels(const qd_image *image)
         const int x = (int)qd_random_below(&random, (uint32_t)image->width);
         const int y = (int)qd_random_below(&random, (uint32_t)image->height);
         const double value = qd_image_get(image, x, y, i % qd_colour_channels(image)) / 255;
-        if (isfinite(value) && qd_is_visible(image, x, y))
-            values[count++] = (float)qd_clamp(value, -1e30, 1e30);
+        if (is_data(value) && qd_is_visible(image, x, y))
+            values[count++] = (float)value;
     }
     if (count == 0)
         return nominal;
@@ -51,8 +57,8 @@ qd_status qd_image_without_floats(qd_context *context, const qd_image *image, qd
     for (int y = 0; y < image->height; y++) {
         for (int i = 0; i < image->width * colours; i++) {
             const double value = qd_image_get(image, i / colours, y, i % colours);
-            low = isfinite(value) ? fmin(low, value) : low;
-            high = isfinite(value) ? fmax(high, value) : high;
+            low = is_data(value) ? fmin(low, value) : low;
+            high = is_data(value) ? fmax(high, value) : high;
         }
     }
     if (!(high > low) || (low > -0.5 && high < 255.5))

@@ -51,12 +51,20 @@ static bool takes_draft(const destination *to)
 /* Returns an errno value. */
 static int locate(const char *path, destination *to)
 {
+    /* By its descriptor: if that is closed, the name is a dead link. */
+    if (strcmp(path, QD_STANDARD_OUTPUT) == 0) {
+        *to = (destination){.stream = STDOUT_FILENO};
+        const int flags = fcntl(STDOUT_FILENO, F_GETFL);
+        return flags < 0 || (flags & O_ACCMODE) == O_RDONLY ? EBADF : 0;
+    }
     if (!realpath(path, to->path) && snprintf(to->path, PATH_MAX, "%s", path) >= PATH_MAX)
         return ENAMETOOLONG;
     find_folder(to->path, to->folder);
     to->exists = stat(to->path, &to->old) == 0;
     if (!to->exists && (errno != ENOENT || !*path))
         return errno;
+    if (!to->exists && lstat(to->path, &to->old) == 0) /* a dead link is not ours to replace */
+        return ENOENT;
     to->stream = to->exists ? standard_stream(&to->old) : -1;
     if (to->stream >= 0)
         return 0;

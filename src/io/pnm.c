@@ -1,6 +1,7 @@
 /* The Netpbm formats: P1 to P6, and PAM (P7). Samples are scaled from the file's maximum value to
  * the full range of 8 or 16 bits. */
 #include <ctype.h>
+#include <endian.h>
 #include <string.h>
 
 #include "core/context.h"
@@ -12,6 +13,7 @@ enum { HUGE_NUMBER = 100000000 };
 typedef struct header {
     int kind; /* the digit after the P */
     int width, height, channels, maximum;
+    bool is_cmyk;
 } header;
 
 /* The first character that is neither white space nor in a comment. */
@@ -42,6 +44,7 @@ static bool read_pam_fields(FILE *stream, header *head)
     while (ungetc(next_visible(stream), stream) != EOF && fscanf(stream, "%15s", word) == 1) {
         if (strcmp(word, "ENDHDR") == 0)
             return getc(stream) == '\n';
+        head->is_cmyk |= strncmp(word, "CMYK", 4) == 0;
         if (strcmp(word, "WIDTH") == 0)
             head->width = read_number(stream);
         else if (strcmp(word, "HEIGHT") == 0)
@@ -93,6 +96,12 @@ static bool read_row(FILE *stream, const header *head, void *row)
     const int count = head->width * head->channels;
     if (head->kind >= 5 && head->maximum == 255)
         return fread(row, 1, (size_t)count, stream) == (size_t)count;
+    if (head->kind >= 5 && head->maximum == 65535) { /* as deep video comes */
+        const size_t read = fread(row, 2, (size_t)count, stream);
+        for (size_t i = 0; i < read; i++)
+            ((uint16_t *)row)[i] = be16toh(((uint16_t *)row)[i]);
+        return read == (size_t)count;
+    }
     const uint32_t maximum = (uint32_t)head->maximum;
     for (int i = 0, bits = 0; i < count; i++) {
         const uint32_t value = (uint32_t)read_sample(stream, head, i, &bits);
@@ -112,6 +121,8 @@ qd_status qd_read_pnm(qd_context *context, FILE *stream, qd_image *image)
     if (!read_header(stream, &head))
         return feof(stream) ? qd_cut_short(context)
                             : qd_fail(context, QD_ERROR_FORMAT, "the PNM header is damaged");
+    if (head.is_cmyk)
+        return qd_fail(context, QD_ERROR_FORMAT, "PAM in CMYK cannot be read; convert it to RGB");
     QD_TRY(qd_image_create(context, head.width, head.height, head.channels,
                            head.maximum > 255 ? QD_U16 : QD_U8, image));
     for (int y = 0; y < head.height; y++) {

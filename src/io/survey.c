@@ -1,6 +1,7 @@
 #include "io/survey.h"
 
 #include <string.h>
+#include <zlib.h>
 
 #include "core/context.h"
 #include "core/image.h"
@@ -36,6 +37,24 @@ static qd_status survey_jpeg(qd_context *context, const qd_source *file, qd_fact
     return qd_cut_short(context);
 }
 
+/* `size` bytes from `at`, and then their CRC. */
+static qd_status check_crc(qd_context *context, const qd_source *file, size_t at, size_t size)
+{
+    uint8_t block[1 << 16];
+    uLong crc = 0;
+    for (size_t done = 0, count; done < size; done += count) {
+        count = size - done < sizeof block ? size - done : sizeof block;
+        if (!qd_source_read(file, at + done, block, count))
+            return qd_cut_short(context);
+        crc = crc32(crc, block, (uInt)count);
+    }
+    if (!qd_source_read(file, at + size, block, 4))
+        return qd_cut_short(context);
+    if (crc != big_endian(block, 4))
+        return qd_fail(context, QD_ERROR_FORMAT, "the PNG is damaged: a checksum is wrong");
+    return QD_OK;
+}
+
 static qd_status survey_png(qd_context *context, const qd_source *file, qd_facts *facts)
 {
     uint8_t head[12];                      /* as much as the shortest chunk has */
@@ -46,6 +65,8 @@ static qd_status survey_png(qd_context *context, const qd_source *file, qd_facts
          at += 12 + big_endian(head, 4)) {
         if (memcmp(head + 4, "IEND", 4) == 0)
             return QD_OK;
+        if (head[4] < 'a') /* a capital marks a chunk that the pixels depend on */
+            QD_TRY(check_crc(context, file, at + 4, 4 + big_endian(head, 4)));
         if (memcmp(head + 4, "eXIf", 4) == 0)
             facts->orientation = orientation_at(file, at + 8, big_endian(head, 4));
         if (memcmp(head + 4, "acTL", 4) == 0)

@@ -29,9 +29,10 @@ static layout describe(TIFF *tiff)
     page.colours = page.photometric == PHOTOMETRIC_RGB ? 3 : 1;
     uint16_t extras = 0;
     const uint16_t *kinds = NULL;
-    if (TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &extras, &kinds) && extras > 0 &&
-        page.samples == page.colours + extras)
+    if (TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &extras, &kinds) && extras > 0)
         page.alpha = kinds[0];
+    if (page.colours == 3 && page.samples == 4 && !page.alpha) /* OpenCV does not say what it is */
+        page.alpha = EXTRASAMPLE_UNASSALPHA;
     page.block_width = page.width;
     TIFFGetFieldDefaulted(tiff, TIFFTAG_ROWSPERSTRIP, &page.block_height);
     page.block_height = page.block_height < page.height ? page.block_height : page.height;
@@ -132,13 +133,17 @@ static bool read_plane(TIFF *tiff, const layout *page, int plane, void *block,
     return true;
 }
 
-/* Makes white the greatest value, and colours independent of alpha. */
+/* Makes white the greatest value, alpha a share, and colours independent of it. */
 static void straighten(const layout *page, const qd_image *image)
 {
     const bool inverted = page->photometric == PHOTOMETRIC_MINISWHITE;
     const bool premultiplied = page->alpha == EXTRASAMPLE_ASSOCALPHA;
-    for (int y = 0; (inverted || premultiplied) && y < image->height; y++) {
+    const bool counts_alpha = page->alpha && page->bits > 16 && page->format != SAMPLEFORMAT_IEEEFP;
+    for (int y = 0; (inverted || premultiplied || counts_alpha) && y < image->height; y++) {
         for (int x = 0; x < image->width; x++) {
+            if (counts_alpha)
+                qd_image_set(image, x, y, page->colours,
+                             ldexp(qd_image_get(image, x, y, page->colours), -page->bits));
             const double alpha = premultiplied ? qd_opacity(image, x, y) : 1;
             for (int c = 0; c < page->colours && alpha > 0; c++) {
                 const double value = qd_image_get(image, x, y, c) / alpha;
@@ -154,7 +159,7 @@ static qd_status check_samples(qd_context *context, const layout *page)
     const bool fits = page->format == SAMPLEFORMAT_IEEEFP
                           ? is_word
                           : page->format <= SAMPLEFORMAT_VOID && (is_word || page->bits < 16);
-    if (!fits || page->bits == 0 || page->samples < page->colours)
+    if (!fits || page->bits == 0 || page->samples < page->colours + (page->alpha != 0))
         return qd_fail(context, QD_ERROR_FORMAT,
                        "TIFF with %d samples of %d bits in sample format %d cannot be read",
                        page->samples, page->bits, page->format);
@@ -225,8 +230,8 @@ static qd_status read_page(qd_context *context, TIFF *tiff, qd_image *image, qd_
     if (is_plain && page.samples > image->channels)
         facts->rest = page.colours == 1 ? "only the first channel is read"
                                         : "only the red, green and blue channels are read";
-    if (page.photometric == PHOTOMETRIC_PALETTE && page.alpha)
-        facts->rest = "the transparency of a TIFF with a palette is not read";
+    if (!is_plain && page.alpha)
+        facts->rest = "transparency is read only from grey and RGB TIFF";
     if (has_more_pages(tiff))
         facts->rest = "only the first page is read";
     return QD_OK;

@@ -23,15 +23,20 @@ typedef struct masking {
     double seconds;
 } masking;
 
-/* Returns whether any pixel is on the object's side. */
+/* Takes the image's opacity out of the map again. Returns whether any pixel is on the object's
+ * side.
+ */
 static bool split(const masking *self)
 {
-    const float *values = self->map->data;
-    uint8_t *sides = self->mask->data;
     bool any = false;
-    for (int i = 0; i < self->map->width * self->map->height; i++) {
-        sides[i] = values[i] > 0.5F;
-        any |= sides[i];
+    for (int y = 0; y < self->map->height; y++) {
+        float *values = qd_image_row(self->map, y);
+        uint8_t *sides = qd_image_row(self->mask, y);
+        for (int x = 0; x < self->map->width; x++) {
+            values[x] = values[x] > 0 ? fminf(values[x] / qd_opacity(self->image, x, y), 1) : 0;
+            sides[x] = values[x] > 0.5F;
+            any |= sides[x];
+        }
     }
     return any;
 }

@@ -117,7 +117,14 @@ TEST(if_one_output_fails_none_appears)
                    "No space");
     assert_refusal(shell("ulimit -f 1; quadrille segment photo.png -o full/a.png --device cpu"), 1,
                    "too large");
+    assert_refusal(
+        shell("quadrille segment photo.png -o full/a.png --json --device cpu >/dev/full"), 1,
+        "No space");
     assert_only_the_old_file("full", "full/a.png");
+    assert_int_equal(symlink("nowhere.png", "dead.png"), 0);
+    assert_refusal(segment("unread.png", "-o", "dead.png"), 1, "dead.png: cannot write");
+    assert_refusal(shell("quadrille segment unread.png -o - >&-"), 1,
+                   "standard output: cannot write");
     assert_refusal(segment("unread.png", "-o", "/proc/a.png"), 1, "/proc/a.png: cannot write");
 }
 

@@ -130,6 +130,8 @@ TEST(the_header_tells_what_cannot_be_read)
         {BYTES("GIF89a\1\x80\1\0\0\0\0;"), "32769x1 is beyond"},
         {BYTES("RIFF\0\0\0\1WEBPVP8X\12\0\0\0\0\0\0\0\xff\x3f\0\xff\x3f\0"),
          "16384x16384 is beyond"},
+        {BYTES("\x89PNG\r\n\32\n\0\0\0\15IHDR\0\0\0\1\0\0\0\1\10\2\0\0\0abcd"), "checksum"},
+        {BYTES("P7\nWIDTH 1\nHEIGHT 1\nDEPTH 4\nMAXVAL 255\nTUPLTYPE CMYK\nENDHDR\nabcd"), "CMYK"},
         {BYTES("\0\0\0\30ftypheic\0\0\0\0"), "HEIC"},
         {BYTES("BM\0\0\0\0\0\0\0\0\0\0\0\0(\0\0\0\1\0\0\0\1\0\0\0\1\0\10\0\1\0\0\0"), "run-length"},
     };

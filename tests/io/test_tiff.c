@@ -120,6 +120,7 @@ TEST(colour_models_become_plain_grey_or_rgb)
     expect(finish(begin("w", 1, 1, 1, 8, PHOTOMETRIC_MINISWHITE), (uint8_t[]){1}, 1), "\xfe", 1);
     expect(finish(begin("w", 1, 1, 4, 8, PHOTOMETRIC_SEPARATED), (uint8_t[]){255, 0, 0, 0}, 4),
            "\0\xff\xff", 3);
+    expect(finish(begin("w", 1, 1, 4, 8, PHOTOMETRIC_RGB), (char[]){"rgba"}, 4), "rgba", 4);
     TIFF *tiff = begin("w", 1, 1, 2, 8, PHOTOMETRIC_MINISBLACK);
     TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, (uint16_t[]){EXTRASAMPLE_ASSOCALPHA});
     expect(finish(tiff, (uint8_t[]){1, 51}, 2), "\5\63", 2);

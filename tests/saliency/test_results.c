@@ -125,6 +125,7 @@ TEST(twelve_bits_in_sixteen_and_stray_floats_give_the_same_object)
         ((uint16_t *)deep.data)[i] >>= 4;
         ((float *)real.data)[i] = i == 77   ? NAN
                                   : i == 99 ? INFINITY
+                                  : i < 300 ? -3.4e38F
                                             : ((float *)real.data)[i] * 900 - 50;
     }
     for (int i = 0; i < 2; i++) {
@@ -153,6 +154,11 @@ TEST(hidden_colours_do_not_count_and_transparency_is_not_salient)
     assert_true(label_at(&maps[0], 72, 55) > 200);
     qd_image_free(&maps[0]);
     qd_image_free(&maps[1]);
+    for (int i = 0; i < 160 * 120; i++)
+        ((uint8_t *)image.data)[4 * i + 3] = 120;
+    assert_ok(qd_saliency(context, &image, NULL, NULL, NULL, NULL, &maps[0]));
+    assert_int_equal(label_at(&maps[0], 72, 55), 255);
+    qd_image_free(&maps[0]);
     qd_image_free(&image);
     qd_image_free(&opaque);
 }
