@@ -14,7 +14,7 @@
 #include "saliency/stages.h"
 
 extern const qd_param_table qd_segment_table, qd_colorize_table, qd_superpixels_table,
-    qd_saliency_table;
+    qd_saliency_table, qd_filter_table, qd_edges_table, qd_corners_table;
 
 /* Room for the parameters of any method. */
 typedef union qd_any_params {
@@ -22,6 +22,9 @@ typedef union qd_any_params {
     qd_colorize_params colorize;
     qd_superpixels_params superpixels;
     qd_saliency_params saliency;
+    qd_filter_params filter;
+    qd_edges_params edges;
+    qd_corners_params corners;
 } qd_any_params;
 
 #endif

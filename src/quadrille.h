@@ -463,6 +463,117 @@ QD_API qd_status qd_saliency_cutout(qd_job *job, qd_image *cutout);
 /* The current map as a GL_R32F texture, on the terms of qd_segment_labels_texture(). */
 QD_API qd_status qd_saliency_texture(qd_job *job, unsigned *texture);
 
+/* ---- Frames --------------------------------------------------------------------------------- */
+
+/* An image that lives on the context's device: a texture, on OpenGL. The primitives below go from
+ * frame to frame with no readback between them. A frame takes the shape of whatever is put in it,
+ * and reuses its memory, so keep it for a whole video. Destroy frames before their context. */
+typedef struct qd_frame qd_frame;
+
+QD_API qd_status qd_frame_create(qd_context *context, qd_frame **frame);
+QD_API void qd_frame_destroy(qd_frame *frame);
+
+QD_API qd_status qd_frame_write(qd_frame *frame, const qd_image *image);
+QD_API qd_status qd_frame_read(qd_frame *frame, qd_image *image);
+
+/* Starts a readback and returns at once. Give the device its next frame, and then read this one. */
+QD_API qd_status qd_frame_prefetch(qd_frame *frame);
+
+/* Where it is: QD_DEVICE_GL or QD_DEVICE_CPU. */
+QD_API qd_device qd_frame_device(const qd_frame *frame);
+
+/* These two are for a context made with QD_DEVICE_CURRENT_GL. Rows run from the top; grey is in the
+ * red channel, and its alpha in the green. */
+
+/* Copies your GL_TEXTURE_2D, of normalised or float values. `shape` describes it; its data and
+ * stride are ignored. */
+QD_API qd_status qd_frame_write_texture(qd_frame *frame, unsigned texture, const qd_image *shape);
+
+/* The frame's own texture, until the frame is next written or destroyed. */
+QD_API qd_status qd_frame_texture(qd_frame *frame, unsigned *texture);
+
+/* ---- Image primitives ----------------------------------------------------------------------- */
+
+/* Each has a call on images and a call on frames, whose output may be its input. NULL `params`
+ * means the defaults, and the presets are the same. Beyond its border, an image repeats its last
+ * pixel. */
+
+#define QD_MAX_KERNEL_SIDE 63
+
+/* Set one of the first five. With none, the image is copied. */
+typedef struct qd_filter_params {
+    size_t size;
+    double gaussian; /* sigma, up to 100; the kernel ends at four times that */
+    int box;         /* the radius of a square mean, up to 400 */
+    int median;      /* the radius of a square median of each channel, up to 31 */
+    int equalize;    /* nonzero levels the histogram of the luma, and keeps the chroma */
+    /* Weights, as float grey. They lie on the image as they are, not mirrored, with the one at
+     * (width / 2, height / 2) on the pixel. Alpha is left as it is. */
+    const qd_image *kernel;
+    double gain;   /* multiplies the kernel; 1 */
+    double offset; /* is added to the kernel's result, on a 0-255 scale; 0 */
+} qd_filter_params;
+
+QD_API void qd_filter_defaults(qd_filter_params *params, size_t size, qd_preset preset);
+
+/* The result has the input's channels and sample type. Blurs weigh colours by their alpha. */
+QD_API qd_status qd_filter(qd_context *context, const qd_image *image,
+                           const qd_filter_params *params, qd_image *filtered);
+QD_API qd_status qd_filter_frame(qd_frame *frame, const qd_filter_params *params,
+                                 qd_frame *filtered);
+
+/* Edges and corners are found in the luma, read as superpixels read colours. */
+
+/* The thresholds are heights of a sharp step, on a 0-255 scale. */
+typedef struct qd_edges_params {
+    size_t size;
+    double alpha; /* of Deriche's filter; less smooths more; 1 */
+    double low;   /* an edge goes on while it is above this; 25 */
+    double high;  /* and must be above this somewhere; 50 */
+} qd_edges_params;
+
+QD_API void qd_edges_defaults(qd_edges_params *params, size_t size, qd_preset preset);
+
+/* The result is 8-bit grey: lines of 255, a pixel wide, on 0. */
+QD_API qd_status qd_edges(qd_context *context, const qd_image *image, const qd_edges_params *params,
+                          qd_image *edges);
+QD_API qd_status qd_edges_frame(qd_frame *frame, const qd_edges_params *params, qd_frame *edges);
+
+typedef enum qd_measure {
+    QD_MEASURE_BOUGUET = 0, /* the smaller eigenvalue of the structure tensor */
+    QD_MEASURE_HARRIS       /* its determinant - harris_k * its trace squared */
+} qd_measure;
+
+typedef struct qd_corners_params {
+    size_t size;
+    qd_measure measure; /* Bouguet */
+    double sigma;       /* of the window that the tensor is averaged over; 1.5 */
+    double harris_k;    /* 0.04 */
+    double quality;     /* the least strength, as a share of the greatest; 0.05 */
+    double spacing;     /* the least distance between two corners, in pixels; 5 */
+    int count;          /* at most; 10000 */
+} qd_corners_params;
+
+/* x runs right and y down, from the centre of the top left pixel. */
+typedef struct qd_corner {
+    float x, y, strength;
+} qd_corner;
+
+/* Strongest first. */
+typedef struct qd_corner_list {
+    int count;
+    qd_corner *corners;
+} qd_corner_list;
+
+QD_API void qd_corners_defaults(qd_corners_params *params, size_t size, qd_preset preset);
+
+/* The CPU chooses among the candidates, on any device. Release the list with the call below. */
+QD_API qd_status qd_corners(qd_context *context, const qd_image *image,
+                            const qd_corners_params *params, qd_corner_list *list);
+QD_API qd_status qd_corners_frame(qd_frame *frame, const qd_corners_params *params,
+                                  qd_corner_list *list);
+QD_API void qd_corner_list_free(qd_corner_list *list);
+
 #ifdef __cplusplus
 }
 #endif

@@ -156,6 +156,12 @@ qd_status qd_gl_status(qd_gl *gl)
     return gl->status;
 }
 
+void qd_gl_flush(qd_gl *gl)
+{
+    if (gl->status == QD_OK)
+        glFlush();
+}
+
 void qd_gl_finish(qd_gl *gl)
 {
     if (gl->status == QD_OK)

@@ -31,6 +31,9 @@ void qd_gl_leave(qd_gl *gl);
 
 qd_status qd_gl_status(qd_gl *gl);
 
+/* Has the device start on the passes so far. */
+void qd_gl_flush(qd_gl *gl);
+
 /* Waits until all passes have run. */
 void qd_gl_finish(qd_gl *gl);
 
@@ -76,9 +79,6 @@ void qd_gl_release(qd_gl *gl, qd_texture *texture);
 void qd_gl_upload(qd_gl *gl, qd_texture *texture, int layer, const void *data, size_t stride);
 void qd_gl_read(qd_gl *gl, qd_texture *texture, int layer, void *data, size_t stride);
 
-/* A flat texture that holds the image as it is. glsl/common/image.glsl reads it. */
-qd_texture *qd_gl_image(qd_gl *gl, const qd_image *image);
-
 /* Sets every value of a texture that is not of integers. */
 void qd_gl_fill(qd_gl *gl, qd_texture *texture, float value);
 
@@ -109,6 +109,29 @@ static inline void qd_swap(qd_pingpong *pair)
 struct qd_noise;
 qd_texture *qd_gl_noise(qd_gl *gl, const struct qd_noise *noise);
 
+/* ---- Images --------------------------------------------------------------------------------- */
+
+/* A flat texture for an image of that shape. glsl/common/image.glsl reads it. */
+qd_texture *qd_gl_image_texture(qd_gl *gl, const qd_image *shape);
+
+/* The same, with the image in it. */
+qd_texture *qd_gl_image(qd_gl *gl, const qd_image *image);
+
+/* A pixel buffer object, through which a transfer goes on while the CPU does. It starts as 0. */
+typedef unsigned qd_gl_buffer;
+
+void qd_gl_delete_buffer(qd_gl *gl, qd_gl_buffer *buffer);
+
+/* `via` may be NULL. */
+void qd_gl_upload_image(qd_gl *gl, qd_texture *texture, const qd_image *image, qd_gl_buffer *via);
+
+/* Into a packed image; or, given `via`, into that buffer, for qd_gl_collect(). */
+void qd_gl_read_image(qd_gl *gl, qd_texture *texture, const qd_image *image, qd_gl_buffer *via);
+void qd_gl_collect(qd_gl *gl, qd_gl_buffer buffer, const qd_image *image);
+
+/* From a texture that is not the engine's. */
+void qd_gl_copy_foreign(qd_gl *gl, unsigned name, qd_texture *to);
+
 /* ---- Passes --------------------------------------------------------------------------------- */
 
 enum { QD_MAX_INPUTS = 12, QD_MAX_UNIFORMS = 10 };
@@ -137,6 +160,9 @@ typedef struct qd_pass {
     qd_uniform uniforms[QD_MAX_UNIFORMS];
     qd_texture *target; /* layer n receives the shader's output n */
     qd_rows rows;       /* of the target, if not all */
+    /* If not 0, so many points are drawn in place of the quad, and added to what the target holds.
+     * The vertex shader of the same name says where each goes. */
+    int points;
 } qd_pass;
 
 /* Draws one screen-aligned quad over the target. */

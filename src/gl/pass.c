@@ -58,6 +58,16 @@ static void warm_up(qd_gl *gl, qd_program *program, int row)
     program->has_drawn = true;
 }
 
+static void scatter(const qd_pass *pass)
+{
+    enum { AT_ONCE = 1 << 20 }; /* a software renderer keeps all of a draw's vertices */
+    glViewport(0, 0, pass->target->width, pass->target->height);
+    glEnable(GL_BLEND);
+    for (int first = 0; first < pass->points; first += AT_ONCE)
+        glDrawArrays(GL_POINTS, first, qd_min(AT_ONCE, pass->points - first));
+    glDisable(GL_BLEND);
+}
+
 void qd_gl_run(qd_gl *gl, const qd_pass *pass)
 {
     if (!qd_gl_bind_framebuffer(gl, pass->target))
@@ -73,6 +83,10 @@ void qd_gl_run(qd_gl *gl, const qd_pass *pass)
                        program->variables[i].name);
     if (gl->status != QD_OK)
         return;
+    if (pass->points > 0) {
+        scatter(pass);
+        return;
+    }
     if (!program->has_drawn)
         warm_up(gl, program, pass->rows.first);
     draw_quad(pass->target->width,

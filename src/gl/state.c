@@ -3,12 +3,20 @@
 #include <string.h>
 
 /* Depth and stencil tests are not here: they always pass on a framebuffer without those buffers. */
-static const GLenum switches[QD_GL_SWITCHES] = {
-    GL_SCISSOR_TEST,      GL_CULL_FACE,      GL_RASTERIZER_DISCARD,
-    GL_COLOR_LOGIC_OP,    GL_DITHER,         GL_CLIP_DISTANCE0,
-    GL_CLIP_DISTANCE1,    GL_CLIP_DISTANCE2, GL_CLIP_DISTANCE3,
-    GL_CLIP_DISTANCE4,    GL_CLIP_DISTANCE5, GL_CLIP_DISTANCE0 + 6,
-    GL_CLIP_DISTANCE0 + 7};
+static const GLenum switches[QD_GL_SWITCHES] = {GL_SCISSOR_TEST,
+                                                GL_CULL_FACE,
+                                                GL_RASTERIZER_DISCARD,
+                                                GL_COLOR_LOGIC_OP,
+                                                GL_DITHER,
+                                                GL_CLIP_DISTANCE0,
+                                                GL_CLIP_DISTANCE1,
+                                                GL_CLIP_DISTANCE2,
+                                                GL_CLIP_DISTANCE3,
+                                                GL_CLIP_DISTANCE4,
+                                                GL_CLIP_DISTANCE5,
+                                                GL_CLIP_DISTANCE0 + 6,
+                                                GL_CLIP_DISTANCE0 + 7,
+                                                GL_PROGRAM_POINT_SIZE};
 
 /* The two alignments come first. */
 static const GLenum pixel_stores[QD_GL_PIXEL_STORES] = {
@@ -16,8 +24,15 @@ static const GLenum pixel_stores[QD_GL_PIXEL_STORES] = {
     GL_PACK_SKIP_ROWS,  GL_UNPACK_SKIP_ROWS,  GL_PACK_SKIP_PIXELS,    GL_UNPACK_SKIP_PIXELS,
     GL_PACK_SWAP_BYTES, GL_UNPACK_SWAP_BYTES, GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SKIP_IMAGES};
 
+static const GLenum blend_settings[QD_GL_BLEND_SETTINGS] = {
+    GL_BLEND_SRC_RGB,   GL_BLEND_DST_RGB,      GL_BLEND_SRC_ALPHA,
+    GL_BLEND_DST_ALPHA, GL_BLEND_EQUATION_RGB, GL_BLEND_EQUATION_ALPHA};
+
 void qd_gl_save_state(qd_gl_state *state)
 {
+    for (int i = 0; i < QD_GL_BLEND_SETTINGS; i++)
+        glGetIntegerv(blend_settings[i], (GLint *)&state->blending[i]);
+    glGetFloatv(GL_POINT_SIZE, &state->point_size);
     glGetIntegerv(GL_CURRENT_PROGRAM, &state->program);
     glGetIntegerv(GL_VERTEX_ARRAY_BINDING, &state->vertex_array);
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &state->draw_framebuffer);
@@ -46,6 +61,10 @@ void qd_gl_save_state(qd_gl_state *state)
 
 void qd_gl_restore_state(const qd_gl_state *state)
 {
+    const GLenum *blending = state->blending;
+    glBlendFuncSeparate(blending[0], blending[1], blending[2], blending[3]);
+    glBlendEquationSeparate(blending[4], blending[5]);
+    glPointSize(state->point_size);
     glUseProgram((GLuint)state->program);
     glBindVertexArray((GLuint)state->vertex_array);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)state->draw_framebuffer);
@@ -78,6 +97,8 @@ void qd_gl_reset_state(void)
     qd_gl_state plain = {.polygon_mode = {GL_FILL},
                          .active_unit = GL_TEXTURE0,
                          .clamp_read = GL_FIXED_ONLY,
+                         .blending = {GL_ONE, GL_ONE, GL_ONE, GL_ONE, GL_FUNC_ADD, GL_FUNC_ADD},
+                         .point_size = 1,
                          .pixel_stores = {1, 1}};
     memset(plain.colour_masks, GL_TRUE, sizeof plain.colour_masks);
     qd_gl_restore_state(&plain);

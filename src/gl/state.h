@@ -7,7 +7,7 @@
 
 #include "gl/gl.h"
 
-enum { QD_GL_SWITCHES = 13, QD_GL_PIXEL_STORES = 12 };
+enum { QD_GL_SWITCHES = 14, QD_GL_BLEND_SETTINGS = 6, QD_GL_PIXEL_STORES = 12 };
 
 typedef struct qd_gl_state {
     GLint program, vertex_array, draw_framebuffer, read_framebuffer, pack_buffer, unpack_buffer;
@@ -16,6 +16,8 @@ typedef struct qd_gl_state {
     GLint pixel_stores[QD_GL_PIXEL_STORES];
     GLboolean switches[QD_GL_SWITCHES];
     GLboolean blends[QD_MAX_TARGET_LAYERS], colour_masks[QD_MAX_TARGET_LAYERS][4];
+    GLenum blending[QD_GL_BLEND_SETTINGS];
+    GLfloat point_size;
 } qd_gl_state;
 
 void qd_gl_save_state(qd_gl_state *state);

@@ -1,7 +1,6 @@
 /* Textures: the pool, their framebuffers, upload and readback. */
 #include <stdlib.h>
 
-#include "core/image.h"
 #include "core/numeric.h"
 #include "core/random.h"
 #include "gl/engine.h"
@@ -193,26 +192,6 @@ void qd_gl_upload(qd_gl *gl, qd_texture *texture, int layer, const void *data, s
     else
         glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, texture->width, texture->height, format->layout,
                         format->type, data);
-}
-
-qd_texture *qd_gl_image(qd_gl *gl, const qd_image *image)
-{
-    static const qd_format holders[][4] = {[QD_U8] = {QD_R8, QD_RG8, QD_RGBA8, QD_RGBA8},
-                                           [QD_U16] = {QD_R16, QD_RG16, QD_RGBA16, QD_RGBA16},
-                                           [QD_F32] = {QD_R32F, QD_RG32F, QD_RGBA32F, QD_RGBA32F}};
-    const qd_format holder = holders[image->sample][image->channels - 1];
-    qd_texture *texture = qd_gl_texture(gl, holder, image->width, image->height, 0);
-    if (!texture)
-        return NULL;
-    const GLenum layout = image->channels == 3 ? GL_RGB : formats[holder].layout;
-    /* OpenGL counts a stride in pixels. One that it cannot express takes a call for each row. */
-    const int rows = image->stride % qd_pixel_size(image) == 0 ? image->height : 1;
-    glBindTexture(GL_TEXTURE_2D, texture->name);
-    glPixelStorei(GL_UNPACK_ROW_LENGTH, (GLint)(image->stride / qd_pixel_size(image)));
-    for (int y = 0; y < image->height; y += rows)
-        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, y, image->width, rows, layout, formats[holder].type,
-                        qd_image_row(image, y));
-    return texture;
 }
 
 void qd_gl_fill(qd_gl *gl, qd_texture *texture, float value)

@@ -8,11 +8,12 @@ import tempfile
 from pathlib import Path
 
 import colorize
+import primitives
 import saliency
 import segment
 from harness import ROOT, Bench
 
-SECTIONS = {**segment.SECTIONS, **colorize.SECTIONS, **saliency.SECTIONS}
+SECTIONS = {**segment.SECTIONS, **colorize.SECTIONS, **saliency.SECTIONS, **primitives.SECTIONS}
 
 
 def main() -> None:

@@ -1,0 +1,16 @@
+/* Edges on each back end. Their `call` is a qd_edges_params. */
+#ifndef QD_FILTER_EDGES_H
+#define QD_FILTER_EDGES_H
+
+#include "filter/filter.h"
+
+extern const qd_param_table qd_edges_table;
+
+bool qd_edges_gl(qd_gl *gl, const qd_frame *in, void *call, qd_texture *out);
+bool qd_edges_cpu(const qd_frame *in, void *call, const qd_image *out);
+
+/* Deriche's gradient: as a QD_RG32F texture that the caller releases, or in two packed planes. */
+qd_texture *qd_deriche_gl(qd_gl *gl, const qd_frame *in, float alpha);
+bool qd_deriche_cpu(const qd_frame *in, float alpha, float *across, float *down);
+
+#endif
