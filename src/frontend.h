@@ -10,8 +10,11 @@
 #include "core/random.h"
 #include "gl/gl.h" /* for the viewer, which hosts an OpenGL context */
 #include "io/codecs.h"
+#include "io/numbers.h"
 #include "io/picture.h"
+#include "job/job.h"
 #include "saliency/stages.h"
+#include "video/video.h"
 
 extern const qd_param_table qd_segment_table, qd_colorize_table, qd_superpixels_table,
     qd_saliency_table, qd_filter_table, qd_edges_table, qd_corners_table;

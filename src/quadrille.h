@@ -266,6 +266,11 @@ typedef struct qd_segment_params {
     /* While annealing, beta is raised by this share of the temperature; 0.1 / 0 */
     double stiffening;
 
+    /* For qd_segment_follow(). */
+    double inertia;        /* the cost of a label that differs from the last frame's; 2 */
+    int follow_iterations; /* of ICM, at most; 3 */
+    double refit; /* the classes are estimated anew once a pixel's mean cost moves this far; 0.5 */
+
     /* Optional inputs, NULL by default. Images are 8-bit, one channel, of the input's size. */
 
     /* Classes to use as they are, in this order: nothing is estimated. */
@@ -291,6 +296,12 @@ QD_API qd_status qd_segment(qd_context *context, const qd_image *image,
 
 QD_API qd_status qd_segment_create(qd_context *context, const qd_image *image,
                                    const qd_segment_params *params, qd_job **job);
+
+/* Creates the job for a video's next frame, with the parameters of `last`. It keeps that job's
+ * classes and leans toward its labels, so it is steadier and far cheaper than a job of its own.
+ * When the classes no longer fit, as after a cut, they are estimated anew, unless they were given.
+ * A mask and a prior are not carried over. */
+QD_API qd_status qd_segment_follow(qd_job *last, const qd_image *frame, qd_job **job);
 
 /* The current class numbers, as 8-bit grey. Without a given model or starting labels, classes run
  * from dark to light and empty ones are left out. */

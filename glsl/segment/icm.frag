@@ -8,7 +8,8 @@
 #include "segment/phase.glsl"
 #include "segment/potts.glsl"
 
-uniform float beta;
+uniform usampler2D remembered; // the labels of a video's last frame
+uniform float beta, inertia;
 
 out uvec4 newLabels;
 
@@ -18,14 +19,16 @@ void main()
     Block block = fetchBlock(here, phase);
     Ring ring = fetchRing(here);
     uvec4 quads = texelFetch(labels, here, 0);
+    uvec4 before = texelFetch(remembered, here, 0);
     int q = 0;
     do {
         Colours y = blockColours(block, q);
         ivec2 quad = ivec2(4 * here.x + q, here.y);
+        vec4 last = vec4(unpackQuad(before[q]));
         Choice best = NO_CHOICE;
         for (int k = 0; k < CLASSES; k++)
             consider(best, k,
-                     dataTerm(y, k, quad, phase) +
+                     dataTerm(y, k, quad, phase) + inertia * vec4(notEqual(last, vec4(k))) +
                          beta * disagreements(ring, q, uint(k) * EACH_BYTE));
         quads[q] = relabel(quads[q], ivec4(best.label));
     } while (++q < 4);

@@ -1,22 +1,33 @@
 #version 330 core
-// A map from 0 to 1: in grey, or as the photo's opacity. Or the photo alone, dimmed for lines to
-// show on it.
+// A map from 0 to 1: in grey, or as the photo's opacity. Or thin lines: on black, or on the photo,
+// which is dimmed for them.
 
 #include "viewer/frame.glsl"
 
-const int CUTOUT = 1, DIMMED = 2;
+const int GREY = 0, CUTOUT = 1, DIMMED = 2, LINES = 3;
+const vec3 LINE_COLOUR = vec3(0.45, 0.9, 1.0);
 
 uniform sampler2D result;
 
 out vec4 pixel;
 
+float valueAt(vec2 offset)
+{
+    return hasResult ? texelFetch(result, texelAt(offset, textureSize(result, 0)), 0).r : 0.0;
+}
+
 void main()
 {
     vec4 original = photoHere();
-    vec3 colour = look == DIMMED ? 0.55 * original.rgb : original.rgb;
-    if (hasResult) {
-        float value = texelFetch(result, texelAt(vec2(0.0), textureSize(result, 0)), 0).r;
-        colour = look == CUTOUT ? mix(chequerboard(), colour, value) : vec3(value);
-    }
+    // Four samples keep a line whole when the picture is shrunk.
+    float line = sqrt((valueAt(vec2(-0.25)) + valueAt(vec2(0.25)) + valueAt(vec2(-0.25, 0.25)) +
+                       valueAt(vec2(0.25, -0.25))) / 4.0);
+    vec3 colour = original.rgb;
+    if (look == DIMMED)
+        colour = mix(0.55 * colour, LINE_COLOUR, line);
+    else if (hasResult && look == CUTOUT)
+        colour = mix(chequerboard(), colour, valueAt(vec2(0.0)));
+    else if (hasResult)
+        colour = vec3(look == LINES ? line : valueAt(vec2(0.0)));
     pixel = compose(original, colour);
 }

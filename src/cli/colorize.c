@@ -1,7 +1,5 @@
 /* quadrille colorize */
 #include "cli/drive.h"
-#include "cli/messages.h"
-#include "cli/outputs.h"
 
 enum { OUTPUT, SAVE_MARKS, TRACE };
 
@@ -28,21 +26,26 @@ static qd_status create_job(qd_context *context, const request *asked, const qd_
     return qd_name_file(context, asked->operands[1], status);
 }
 
-static qd_status deliver(qd_context *context, const request *asked, qd_job *job, json_t *report)
+static qd_status conclude(qd_context *context, const request *asked, qd_job *job, json_t *report)
 {
+    (void)context;
+    (void)asked;
     const qd_report *ended = qd_job_report(job);
     if (ended->stop == QD_STOP_LIMIT) /* a wrong result is worth a line even under --quiet */
         say("stopped at the limit of %d iterations, before it converged; raise --iterations",
             ended->iterations);
     json_object_set_new(report, "residual", json_real(ended->residual));
-    QD_TRY(save_result(context, asked->options[OUTPUT], job, qd_job_picture));
-    return save_result(context, asked->options[SAVE_MARKS], job, qd_colorize_marks);
+    return QD_OK;
 }
 
 static int run(const request *asked)
 {
-    return run_job(asked,
-                   &(job_command){create_job, deliver, asked->options[TRACE], TRACE_RESIDUAL});
+    static const job_command method = {
+        .create = create_job,
+        .pictures = {[OUTPUT] = qd_job_picture, [SAVE_MARKS] = qd_colorize_marks},
+        .conclude = conclude,
+        .traced = TRACE_RESIDUAL};
+    return run_job(asked, &method);
 }
 
 const command colorize_command = {
@@ -63,7 +66,7 @@ const command colorize_command = {
                         "write the coloured picture; - is PNG on standard output", 'o'},
             [SAVE_MARKS] = {"save-marks", OPTION_LAYER, "FILE",
                             "write the marks that were found, as a layer that can be MARKS"},
-            [TRACE] = {"trace", OPTION_OUTPUT, "FILE.csv",
+            [TRACE] = {"trace", OPTION_TRACE, "FILE.csv",
                        "write the residual and the energy of each iteration"},
         },
     .table = &qd_colorize_table,

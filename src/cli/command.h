@@ -11,7 +11,9 @@ typedef enum option_kind {
     OPTION_TEXT,
     OPTION_INPUT,
     OPTION_OUTPUT,
-    OPTION_PICTURE, /* an output whose extension names its format; "-" is standard output */
+    OPTION_TRACE,
+    OPTION_FINDINGS, /* CSV; or drawn, if it has the name of a picture or a video */
+    OPTION_PICTURE,  /* or a video; its extension names its format */
     OPTION_EXACT_PICTURE = OPTION_PICTURE + QD_NEED_EXACT,
     OPTION_LAYER = OPTION_PICTURE + QD_NEED_ALPHA,
     OPTION_DEEP_PICTURE = OPTION_PICTURE + QD_NEED_16_BITS
@@ -27,6 +29,8 @@ typedef struct option {
 
 enum {
     COMMON_PAPER,
+    COMMON_FRAMES,
+    COMMON_CROP,
     COMMON_DEVICE,
     COMMON_SEED,
     COMMON_JSON,
@@ -42,7 +46,7 @@ typedef struct command {
     const char *name, *synopsis, *summary;
     const char *notes; /* the end of its help */
     int least_operands, most_operands;
-    bool needs_output;
+    bool needs_output, takes_video; /* one that does not can still take a video's frame */
     option options[MAX_OPTIONS];
     const qd_param_table *table;
     /* Returns the exit status. */
@@ -55,6 +59,8 @@ struct request {
     int operand_count;
     /* What was given for each option and parameter, or NULL. A switch gives its own name. */
     const char *common[COMMON_OPTIONS], *options[MAX_OPTIONS], *values[MAX_PARAMS];
+    qd_frame_range frames;
+    int crop[4]; /* x, y, width and height */
     qd_context_params device;
     qd_any_params params;
 };
@@ -64,7 +70,7 @@ extern const command *const commands[];
 extern const int command_count;
 
 extern const command segment_command, colorize_command, saliency_command, superpixels_command,
-    view_command;
+    filter_command, edges_command, corners_command, view_command;
 
 bool takes_common(const command *chosen, int common);
 

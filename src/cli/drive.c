@@ -1,21 +1,19 @@
 #include "cli/drive.h"
 
-#include <errno.h>
-#include <stdlib.h>
-
-#include "cli/interrupt.h"
-#include "cli/messages.h"
-
-typedef struct watcher {
+typedef struct driver {
+    footage *film;
     const job_command *method;
-    progress_bar bar;
-    FILE *trace;    /* or NULL */
-    json_t *stages; /* iterations of each */
-} watcher;
+    qd_job *job;
+    progress_bar bar; /* of the one job, unless the film is moving */
+    FILE *trace;      /* or NULL */
+    json_t *stages;   /* iterations of each */
+    int iterations;
+    double seconds;
+} driver;
 
 static int watch(void *user, qd_job *job)
 {
-    watcher *self = user;
+    driver *self = user;
     const qd_report *report = qd_job_report(job);
     const json_int_t before = json_integer_value(json_object_get(self->stages, report->stage));
     json_object_set_new(self->stages, report->stage, json_integer(before + 1));
@@ -37,97 +35,101 @@ void describe_job(const qd_report *job, json_t *report)
                                         [QD_STOP_CONVERGED] = "converged",
                                         [QD_STOP_COMPLETED] = "completed",
                                         [QD_STOP_LIMIT] = "limit"};
+    describe_work(job->device, job->renderer, job->seconds, report);
     json_object_update_new(
-        report, json_pack("{ss ss sf si ss}", "device", job->device == QD_DEVICE_CPU ? "cpu" : "gl",
-                          "renderer", job->renderer, "seconds", job->seconds, "iterations",
-                          job->iterations, "stop", stops[job->stop]));
+        report, json_pack("{si ss}", "iterations", job->iterations, "stop", stops[job->stop]));
 }
 
-static qd_status drive(qd_context *context, const request *asked, const job_command *method,
-                       qd_job *job, json_t *report)
+static qd_status run_traced(driver *self)
 {
-    /* The trace waits in memory, so that an interrupted run leaves no file behind. */
-    qd_bytes trace = {0};
-    watcher self = {.method = method, .bar = progress_start(asked->common[COMMON_QUIET] != NULL)};
-    if (method->trace_path) {
-        self.trace = open_memstream(&trace.data, &trace.size);
-        if (!self.trace)
-            return qd_out_of_memory(context);
-        static const char *const columns[] = {[TRACE_TEMPERATURE] = "temperature,",
-                                              [TRACE_RESIDUAL] = "residual,",
-                                              [TRACE_ENERGY] = ""};
-        fprintf(self.trace, "iteration,stage,%senergy\n", columns[method->traced]);
+    static const char *const columns[] = {
+        [TRACE_TEMPERATURE] = "temperature,", [TRACE_RESIDUAL] = "residual,", [TRACE_ENERGY] = ""};
+    qd_context *context = self->film->context;
+    const request *asked = self->film->asked;
+    const char *path = NULL;
+    for (int i = 0; i < MAX_OPTIONS; i++)
+        path = asked->command->options[i].kind == OPTION_TRACE ? asked->options[i] : path;
+    if (path) {
+        QD_TRY(qd_draft_open(context, context->drafts, path, &self->trace));
+        fprintf(self->trace, "iteration,stage,%senergy\n", columns[self->method->traced]);
     }
-    self.stages = json_object();
-    qd_status status = qd_job_run(job, watch, &self);
-    progress_end(&self.bar);
-    describe_job(qd_job_report(job), report);
-    json_object_set_new(report, "stages", self.stages);
-    if (self.trace && fclose(self.trace) != 0)
-        status = qd_out_of_memory(context);
-    if (self.trace && status == QD_OK)
-        status = qd_write_file(context, method->trace_path, qd_write_bytes, &trace);
-    free(trace.data);
+    const qd_status status = qd_job_run(self->job, watch, self);
+    progress_end(&self->bar);
+    if (path)
+        QD_TRY(qd_draft_close(context, path, self->trace));
     return status;
 }
 
-int finish_command(const request *asked, qd_context *context, qd_status status, json_t *report)
+/* Takes the frame over. */
+static qd_status start_job(driver *self, qd_image *frame)
 {
-    if (status == QD_OK && asked->common[COMMON_JSON]) {
-        json_dumpf(report, stdout, JSON_REAL_PRECISION(12));
-        if (putchar('\n') == EOF || fflush(stdout) != 0)
-            status = qd_fail_to(context, "write", QD_STANDARD_OUTPUT, errno);
-    }
-    if (status == QD_OK)
-        status = publish_outputs(context);
-    if (status != QD_OK)
-        say("%s", qd_context_error(context));
-    json_decref(report);
-    return status == QD_OK ? EXIT_SUCCESS : EXIT_FAILURE;
-}
-
-static qd_status report_energy(qd_job *job, json_t *report)
-{
-    double energy;
-    QD_TRY(qd_job_energy(job, &energy));
-    json_object_set_new(report, "energy", json_real(energy));
-    return QD_OK;
-}
-
-static qd_status do_job(qd_context *context, const request *asked, const job_command *method,
-                        qd_job **job, json_t *report)
-{
-    qd_image image;
-    QD_TRY(qd_image_load(context, asked->operands[0], &image));
+    const footage *film = self->film;
     /* On a large picture the set-up takes a while, and has no iterations to count. */
-    progress_bar bar = progress_start(asked->common[COMMON_QUIET] != NULL);
-    if (image.width * image.height > 1 << 20)
-        progress_announce(&bar, "preparing");
-    const qd_status created = method->create(context, asked, &image, job);
-    progress_end(&bar);
-    qd_image_free(&image);
-    QD_TRY(created);
-    QD_TRY(drive(context, asked, method, *job, report));
-    if (asked->common[COMMON_JSON])
-        QD_TRY(report_energy(*job, report));
-    QD_TRY(method->deliver(context, asked, *job, report));
-    /* Making a result can be part of the computing. */
-    json_object_set_new(report, "seconds", json_real(qd_job_report(*job)->seconds));
+    if (frame->width * frame->height > 1 << 20)
+        progress_announce(&self->bar, "preparing");
+    qd_job *last = self->job;
+    const qd_status status =
+        last && self->method->follow
+            ? qd_name_file(film->context, film->asked->operands[0],
+                           self->method->follow(last, frame, &self->job))
+            : self->method->create(film->context, film->asked, frame, &self->job);
+    if (last != self->job)
+        qd_job_destroy(last);
+    progress_end(&self->bar);
+    qd_image_free(frame);
+    return status;
+}
+
+static qd_status do_frame(driver *self, qd_image *frame)
+{
+    QD_TRY(start_job(self, frame));
+    QD_TRY(run_traced(self));
+    for (int i = 0; i < MAX_OPTIONS; i++) {
+        if (!self->method->pictures[i] || !self->film->asked->options[i])
+            continue;
+        qd_image picture;
+        QD_TRY(self->method->pictures[i](self->job, &picture));
+        QD_TRY(footage_put(self->film, i, &picture));
+    }
+    /* Only now, since making a result can be part of the computing. */
+    self->seconds += qd_job_report(self->job)->seconds;
+    self->iterations += qd_job_report(self->job)->iterations;
     return QD_OK;
+}
+
+static qd_status do_frames(driver *self, json_t *report)
+{
+    qd_image frame;
+    QD_TRY(footage_next(self->film, &frame));
+    do {
+        QD_TRY(do_frame(self, &frame));
+        QD_TRY(footage_next(self->film, &frame));
+    } while (frame.data);
+    progress_end(&self->film->bar);
+    qd_report whole = *qd_job_report(self->job);
+    whole.seconds = self->seconds;
+    whole.iterations = self->iterations;
+    describe_job(&whole, report);
+    json_object_set(report, "stages", self->stages);
+    if (self->film->asked->common[COMMON_JSON]) {
+        double energy;
+        QD_TRY(qd_job_energy(self->job, &energy));
+        json_object_set_new(report, "energy", json_real(energy));
+    }
+    return self->method->conclude(self->film->context, self->film->asked, self->job, report);
+}
+
+static qd_status drive(footage *film, const void *method, json_t *report)
+{
+    driver self = {film, method, .stages = json_object(),
+                   .bar = progress_start(film->is_moving || film->asked->common[COMMON_QUIET])};
+    const qd_status status = do_frames(&self, report);
+    qd_job_destroy(self.job);
+    json_decref(self.stages);
+    return status;
 }
 
 int run_job(const request *asked, const job_command *method)
 {
-    qd_context *context;
-    qd_job *job = NULL;
-    json_t *report = json_object();
-    qd_status status = qd_context_create(&asked->device, &context);
-    if (status == QD_OK) {
-        context->drafts = &command_drafts;
-        status = do_job(context, asked, method, &job, report);
-    }
-    const int exit_status = finish_command(asked, context, status, report);
-    qd_job_destroy(job);
-    qd_context_destroy(context);
-    return exit_status;
+    return run_on_footage(asked, drive, method);
 }

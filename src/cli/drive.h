@@ -1,17 +1,12 @@
-/* Running any job for the command: the progress bar, the trace and the report. */
+/* Running an iterative method for the command: a job for each frame, with its progress and trace.
+ */
 #ifndef QD_CLI_DRIVE_H
 #define QD_CLI_DRIVE_H
 
-#include <jansson.h>
-
-#include "cli/command.h"
+#include "cli/run.h"
 
 /* Adds the keys that every job has. */
 void describe_job(const qd_report *job, json_t *report);
-
-/* Publishes the outputs and prints the report, or prints the context's error. Frees the report, and
- * returns the exit status. */
-int finish_command(const request *asked, qd_context *context, qd_status status, json_t *report);
 
 /* What a trace has beside the energy. */
 typedef enum trace_kind { TRACE_TEMPERATURE, TRACE_RESIDUAL, TRACE_ENERGY } trace_kind;
@@ -21,13 +16,16 @@ typedef struct job_command {
     /* `image` is the first operand. An error names the file that is to blame. */
     qd_status (*create)(qd_context *context, const request *asked, const qd_image *image,
                         qd_job **job);
-    /* Writes the outputs of the finished job, and adds to the report. */
-    qd_status (*deliver)(qd_context *context, const request *asked, qd_job *job, json_t *report);
-    const char *trace_path; /* or NULL */
+    /* For a video's later frames, if they go on from the last; or NULL. */
+    qd_status (*follow)(qd_job *last, const qd_image *frame, qd_job **job);
+    /* What goes to the file of each option. */
+    qd_status (*pictures[MAX_OPTIONS])(qd_job *job, qd_image *picture);
+    /* After the last frame: other outputs, notices, and more of the report. */
+    qd_status (*conclude)(qd_context *context, const request *asked, qd_job *job, json_t *report);
     trace_kind traced;
 } job_command;
 
-/* Opens the device, and takes the job from its inputs to its outputs. Returns the exit status. */
+/* Returns the exit status. */
 int run_job(const request *asked, const job_command *method);
 
 #endif

@@ -29,17 +29,29 @@ progress_bar progress_start(bool quiet)
     return (progress_bar){.enabled = !quiet && isatty(STDERR_FILENO), .next_draw = qd_now() + 0.3};
 }
 
-void progress_update(progress_bar *bar, const qd_report *report)
+/* A negative fraction is unknown. */
+static void draw(progress_bar *bar, double fraction, const char *stage, const char *unit, int count)
 {
     static const char full[] = "##############################";
     enum { WIDTH = sizeof full - 1 };
     if (!bar->enabled || qd_now() < bar->next_draw)
         return;
-    fprintf(stderr, "\r[%-*.*s] %3.0f%%  %s, iteration %d\033[K", WIDTH,
-            (int)(report->fraction * WIDTH), full, 100 * report->fraction, report->stage,
-            report->iterations);
+    fputc('\r', stderr);
+    if (fraction >= 0)
+        fprintf(stderr, "[%-*.*s] %3.0f%%  ", WIDTH, (int)(fraction * WIDTH), full, 100 * fraction);
+    fprintf(stderr, "%s%s %d\033[K", stage, unit, count);
     bar->visible = true;
     bar->next_draw = qd_now() + 0.1;
+}
+
+void progress_update(progress_bar *bar, const qd_report *report)
+{
+    draw(bar, report->fraction, report->stage, ", iteration", report->iterations);
+}
+
+void progress_count(progress_bar *bar, int done, int total)
+{
+    draw(bar, total > 0 ? qd_clamp((double)done / total, 0, 1) : -1, "", "frame", done);
 }
 
 void progress_announce(progress_bar *bar, const char *activity)

@@ -18,6 +18,8 @@ typedef struct progress_bar {
 /* The bar shows only on a terminal, and only once the wait is noticeable. */
 progress_bar progress_start(bool quiet);
 void progress_update(progress_bar *bar, const qd_report *report);
+/* Of a video. `total` is 0 if unknown. */
+void progress_count(progress_bar *bar, int done, int total);
 /* Shows at once, for a wait that reports no progress. */
 void progress_announce(progress_bar *bar, const char *activity);
 void progress_end(progress_bar *bar);

@@ -14,6 +14,28 @@ bool is_standard_output(const char *path)
     return strcmp(path, QD_STANDARD_OUTPUT) == 0;
 }
 
+bool is_pictorial(const request *asked, int index)
+{
+    const char *path = asked->options[index];
+    const option_kind kind = asked->command->options[index].kind;
+    if (path && kind == OPTION_FINDINGS && !is_standard_output(path))
+        return qd_is_video_name(path) ||
+               qd_check_picture_name(NULL, path, QD_NEED_NOTHING) == QD_OK;
+    return path && kind >= OPTION_PICTURE;
+}
+
+static qd_status check_name(qd_context *context, const request *asked, const char *path,
+                            qd_need need)
+{
+    if (qd_is_video_name(path) && asked->command->takes_video)
+        return qd_check_video_name(context, path, need);
+    const qd_status status = qd_check_picture_name(context, path, need);
+    if (asked->command->takes_video && qd_check_picture_name(NULL, path, QD_NEED_NOTHING) != QD_OK)
+        qd_set_error(context, "%s; or for a video, .mp4, .mov, .webm, .mkv, .avi or .nut",
+                     context->error);
+    return status;
+}
+
 /* A file by its inode or, if it does not exist yet, by its folder's inode and its name. */
 typedef struct identity {
     struct stat node;
@@ -79,7 +101,7 @@ static qd_status check_output(qd_context *context, const request *asked, int ind
     if (is_standard_output(path))
         QD_TRY(check_standard_output(context, asked, output));
     if (output->kind >= OPTION_PICTURE)
-        QD_TRY(qd_check_picture_name(context, path, (qd_need)(output->kind - OPTION_PICTURE)));
+        QD_TRY(check_name(context, asked, path, (qd_need)(output->kind - OPTION_PICTURE)));
     return qd_check_writable(context, path);
 }
 
@@ -111,17 +133,5 @@ qd_status save_picture(qd_context *context, const char *path, const qd_image *pi
         QD_TRY(qd_image_without_floats(context, picture, &fitted));
     const qd_status status = qd_image_save(context, path, fitted.data ? &fitted : picture);
     qd_image_free(&fitted);
-    return status;
-}
-
-qd_status save_result(qd_context *context, const char *path, qd_job *job,
-                      qd_status (*get)(qd_job *, qd_image *))
-{
-    if (!path)
-        return QD_OK;
-    qd_image picture;
-    QD_TRY(get(job, &picture));
-    const qd_status status = save_picture(context, path, &picture);
-    qd_image_free(&picture);
     return status;
 }

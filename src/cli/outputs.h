@@ -9,11 +9,10 @@ int check_outputs(const request *asked);
 
 bool is_standard_output(const char *path);
 
-/* As qd_image_save(), but "-" is PNG on standard output. */
-qd_status save_picture(qd_context *context, const char *path, const qd_image *picture);
+/* Whether that option was given, and is to be a picture or a video. */
+bool is_pictorial(const request *asked, int index);
 
-/* Saves the picture that `get` takes from the job, unless `path` is NULL. */
-qd_status save_result(qd_context *context, const char *path, qd_job *job,
-                      qd_status (*get)(qd_job *, qd_image *));
+/* As qd_image_save(), but floats that would be clipped are stretched. */
+qd_status save_picture(qd_context *context, const char *path, const qd_image *picture);
 
 #endif

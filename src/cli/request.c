@@ -11,6 +11,11 @@
 const option common_options[COMMON_OPTIONS] = {
     [COMMON_PAPER] = {"paper", OPTION_SWITCH,
                       .help = "use the published algorithm and parameters; other flags override"},
+    [COMMON_FRAMES] = {"frames", OPTION_TEXT, "FIRST:LAST",
+                       .help =
+                           "of a video, from 0; either may be left out, and N alone is one frame"},
+    [COMMON_CROP] = {"crop", OPTION_TEXT, "X,Y,WIDTH,HEIGHT",
+                     .help = "work on this part of the input"},
     [COMMON_DEVICE] = {"device", OPTION_TEXT, "auto|gl|gl:N|cpu",
                        .help = "where to compute; auto is OpenGL, or the CPU if that fails"},
     [COMMON_SEED] = {"seed", OPTION_TEXT, "N",
@@ -23,12 +28,11 @@ const option common_options[COMMON_OPTIONS] = {
 bool takes_common(const command *chosen, int common)
 {
     const qd_param_table *table = chosen->table;
-    bool has_paper = false;
-    for (int i = 0; i < table->count; i++)
-        has_paper |= table->params[i].best != table->params[i].paper;
+    if (common == COMMON_FRAMES || common == COMMON_CROP)
+        return chosen->needs_output;
     if (common == COMMON_SEED) /* a method's own seed takes its place */
         return !qd_param_find(table, "seed");
-    return common != COMMON_PAPER || has_paper;
+    return common != COMMON_PAPER || qd_has_paper(table);
 }
 
 /* A flag as it was typed: --name, --name=value, -x or -xvalue. */
@@ -164,6 +168,50 @@ static bool read_device(request *self)
     return true;
 }
 
+/* Moves past a whole number, if one is there. */
+static bool take_number(const char **text, int most, int *number)
+{
+    char *end;
+    const long value = isdigit((unsigned char)**text) ? strtol(*text, &end, 10) : -1;
+    if (value < 0 || value > most)
+        return false;
+    *number = (int)value;
+    *text = end;
+    return true;
+}
+
+static bool read_frames(request *self)
+{
+    const char *text = self->common[COMMON_FRAMES] ? self->common[COMMON_FRAMES] : ":";
+    qd_frame_range *range = &self->frames;
+    *range = QD_ALL_FRAMES;
+    const bool has_first = take_number(&text, range->last, &range->first);
+    const bool has_colon = *text == ':';
+    text += has_colon;
+    if (has_colon)
+        take_number(&text, range->last, &range->last);
+    else
+        range->last = range->first;
+    if (!*text && (has_first || has_colon) && range->first <= range->last)
+        return true;
+    say("--frames must be FIRST:LAST or one frame's number, from 0, not '%s'",
+        self->common[COMMON_FRAMES]);
+    return false;
+}
+
+static bool read_crop(request *self)
+{
+    const char *text = self->common[COMMON_CROP];
+    for (int i = 0; text && i < 4; i++) {
+        if (!take_number(&text, QD_MAX_SIDE, &self->crop[i]) || *text++ != (i < 3 ? ',' : '\0') ||
+            (i >= 2 && self->crop[i] == 0)) {
+            say("--crop must be X,Y,WIDTH,HEIGHT in pixels, not '%s'", self->common[COMMON_CROP]);
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool check_operands(const request *self)
 {
     const command *chosen = self->command;
@@ -209,7 +257,8 @@ bool parse_request(const command *chosen, int count, const char **arguments, req
     if (!read_arguments(self, count, arguments))
         return false;
     return self->common[COMMON_HELP] ||
-           (read_params(self) && read_device(self) && check_operands(self) && name_streams(self));
+           (read_params(self) && read_device(self) && read_frames(self) && read_crop(self) &&
+            check_operands(self) && name_streams(self));
 }
 
 bool request_has(const request *self, const char *name)

@@ -1,6 +1,5 @@
 /* quadrille saliency */
 #include "cli/drive.h"
-#include "cli/outputs.h"
 
 enum { OUTPUT, MASK, CUTOUT, TRACE };
 
@@ -11,24 +10,29 @@ static qd_status create_job(qd_context *context, const request *asked, const qd_
                         qd_saliency_create(context, image, &asked->params.saliency, job));
 }
 
-static qd_status deliver(qd_context *context, const request *asked, qd_job *job, json_t *report)
+static qd_status conclude(qd_context *context, const request *asked, qd_job *job, json_t *report)
 {
+    (void)asked;
     (void)report;
     if (qd_job_report(job)->stop == QD_STOP_LIMIT)
         qd_notice(context, "--iterations ran out before the energy settled within --tolerance");
-    QD_TRY(save_result(context, asked->options[OUTPUT], job, qd_job_picture));
-    QD_TRY(save_result(context, asked->options[MASK], job, qd_saliency_mask));
-    return save_result(context, asked->options[CUTOUT], job, qd_saliency_cutout);
+    return QD_OK;
 }
 
 static int run(const request *asked)
 {
-    return run_job(asked, &(job_command){create_job, deliver, asked->options[TRACE], TRACE_ENERGY});
+    static const job_command method = {
+        .create = create_job,
+        .pictures =
+            {[OUTPUT] = qd_job_picture, [MASK] = qd_saliency_mask, [CUTOUT] = qd_saliency_cutout},
+        .conclude = conclude,
+        .traced = TRACE_ENERGY};
+    return run_job(asked, &method);
 }
 
 const command saliency_command = {
     .name = "saliency",
-    .synopsis = "IMAGE -o map.png [flags]",
+    .synopsis = "INPUT -o map.png [flags]",
     .summary = "Find a photo's main object",
     .notes = "Examples:\n"
              "  quadrille saliency photo.jpg -o map.png --cutout object.png\n"
@@ -36,14 +40,15 @@ const command saliency_command = {
     .least_operands = 1,
     .most_operands = 1,
     .needs_output = true,
+    .takes_video = true,
     .options =
         {
-            [OUTPUT] = {"output", OPTION_PICTURE, "FILE",
-                        "write the map, white where salient; - is PNG on standard output", 'o'},
+            [OUTPUT] = {"output", OPTION_PICTURE, "FILE", "write the map, white where salient",
+                        'o'},
             [MASK] = {"mask", OPTION_EXACT_PICTURE, "FILE", "write the object as white on black"},
             [CUTOUT] = {"cutout", OPTION_LAYER, "FILE",
                         "write the object alone, on a transparent ground"},
-            [TRACE] = {"trace", OPTION_OUTPUT, "FILE.csv", "write the energy of each iteration"},
+            [TRACE] = {"trace", OPTION_TRACE, "FILE.csv", "write the energy of each iteration"},
         },
     .table = &qd_saliency_table,
     .run = run,

@@ -1,6 +1,5 @@
 /* quadrille segment */
 #include "cli/drive.h"
-#include "cli/outputs.h"
 
 enum { OUTPUT, LABELS, MODEL, SAVE_MODEL, TRACE };
 
@@ -41,8 +40,8 @@ static int count_classes(const qd_image *labels)
     return count;
 }
 
-static qd_status deliver_labels(qd_context *context, const request *asked, qd_job *job,
-                                json_t *report)
+static qd_status describe_labels(qd_context *context, const request *asked, qd_job *job,
+                                 json_t *report)
 {
     qd_image labels;
     QD_TRY(qd_segment_labels(job, &labels));
@@ -52,57 +51,60 @@ static qd_status deliver_labels(qd_context *context, const request *asked, qd_jo
     if (!asked->options[MODEL] && used < asked->params.segment.classes)
         qd_notice(context, "%s: only %d of the %d classes %s used", asked->operands[0], used,
                   asked->params.segment.classes, used == 1 ? "is" : "are");
-    const char *path = asked->options[LABELS];
-    const qd_status status = path ? save_picture(context, path, &labels) : QD_OK;
     qd_image_free(&labels);
-    return status;
+    return QD_OK;
 }
 
-static qd_status deliver(qd_context *context, const request *asked, qd_job *job, json_t *report)
+static qd_status conclude(qd_context *context, const request *asked, qd_job *job, json_t *report)
 {
     /* The simultaneous update never settles, so there the limit is no news. */
     const qd_segment_params *params = &asked->params.segment;
     if (qd_job_report(job)->stop == QD_STOP_LIMIT && params->update == QD_UPDATE_PHASED &&
         params->optimize != QD_OPTIMIZE_NONE)
         qd_notice(context, "ICM reached --icm-iterations before it converged");
-    QD_TRY(save_result(context, asked->options[OUTPUT], job, qd_job_picture));
     if (asked->options[SAVE_MODEL]) {
         qd_model model;
         QD_TRY(qd_segment_model(job, &model));
         QD_TRY(qd_model_save(context, asked->options[SAVE_MODEL], &model));
     }
-    return deliver_labels(context, asked, job, report);
+    return describe_labels(context, asked, job, report);
 }
 
 static int run(const request *asked)
 {
-    return run_job(asked,
-                   &(job_command){create_job, deliver, asked->options[TRACE], TRACE_TEMPERATURE});
+    static const job_command method = {
+        .create = create_job,
+        .follow = qd_segment_follow,
+        .pictures = {[OUTPUT] = qd_job_picture, [LABELS] = qd_segment_labels},
+        .conclude = conclude,
+        .traced = TRACE_TEMPERATURE};
+    return run_job(asked, &method);
 }
 
 const command segment_command = {
     .name = "segment",
-    .synopsis = "IMAGE -o painted.png [flags]",
+    .synopsis = "INPUT -o painted.png [flags]",
     .summary = "Divide a picture into classes of like colour, in smooth regions",
     .notes = "Examples:\n"
              "  quadrille segment photo.jpg -o painted.png -k 6\n"
              "  quadrille segment first.png --save-model tissue.json\n"
-             "  quadrille segment second.png --model tissue.json --labels labels.png\n",
+             "  quadrille segment second.png --model tissue.json --labels labels.png\n"
+             "  quadrille segment clip.mp4 -o painted.mp4 --labels labels.mkv\n",
     .least_operands = 1,
     .most_operands = 1,
     .needs_output = true,
+    .takes_video = true,
     .options =
         {
             [OUTPUT] = {"output", OPTION_PICTURE, "FILE",
-                        "write the picture painted in class means; - is PNG on standard output",
-                        'o'},
+                        "write the picture painted in class means", 'o'},
             [LABELS] = {"labels", OPTION_EXACT_PICTURE, "FILE",
                         "write the class numbers as grey values, from 0 for the darkest class"},
             [MODEL] = {"model", OPTION_INPUT, "FILE.json",
                        "use these classes, in their order, and estimate nothing"},
             [SAVE_MODEL] = {"save-model", OPTION_OUTPUT, "FILE.json",
                             "write the classes' means and covariances"},
-            [TRACE] = {"trace", OPTION_OUTPUT, "FILE.csv", "write the energy of each iteration"},
+            [TRACE] = {"trace", OPTION_TRACE, "FILE.csv", "write the energy of each iteration"},
         },
     .table = &qd_segment_table,
     .run = run,

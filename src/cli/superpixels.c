@@ -1,6 +1,5 @@
 /* quadrille superpixels */
 #include "cli/drive.h"
-#include "cli/outputs.h"
 
 enum { OUTPUT, LABELS, TRACE };
 
@@ -19,42 +18,45 @@ static int count_regions(const qd_image *labels)
     return last + 1;
 }
 
-static qd_status deliver(qd_context *context, const request *asked, qd_job *job, json_t *report)
+static qd_status conclude(qd_context *context, const request *asked, qd_job *job, json_t *report)
 {
-    QD_TRY(save_result(context, asked->options[OUTPUT], job, qd_job_picture));
-    const char *path = asked->options[LABELS];
-    if (!path && !asked->common[COMMON_JSON])
+    (void)context;
+    if (!asked->common[COMMON_JSON])
         return QD_OK;
     qd_image labels;
     QD_TRY(qd_superpixels_labels(job, &labels));
     json_object_set_new(report, "superpixels", json_integer(count_regions(&labels)));
-    const qd_status status = path ? save_picture(context, path, &labels) : QD_OK;
     qd_image_free(&labels);
-    return status;
+    return QD_OK;
 }
 
 static int run(const request *asked)
 {
-    return run_job(asked, &(job_command){create_job, deliver, asked->options[TRACE], TRACE_ENERGY});
+    static const job_command method = {
+        .create = create_job,
+        .pictures = {[OUTPUT] = qd_job_picture, [LABELS] = qd_superpixels_labels},
+        .conclude = conclude,
+        .traced = TRACE_ENERGY};
+    return run_job(asked, &method);
 }
 
 const command superpixels_command = {
     .name = "superpixels",
-    .synopsis = "IMAGE -o outlines.png [flags]",
+    .synopsis = "INPUT -o outlines.png [flags]",
     .summary = "Divide a picture into small connected regions that follow its edges",
     .notes = "Example:\n"
              "  quadrille superpixels photo.jpg -o outlines.png --labels labels.png -n 1000\n",
     .least_operands = 1,
     .most_operands = 1,
     .needs_output = true,
+    .takes_video = true,
     .options =
         {
             [OUTPUT] = {"output", OPTION_PICTURE, "FILE",
-                        "write the picture with the regions outlined; - is PNG on standard output",
-                        'o'},
+                        "write the picture with the regions outlined", 'o'},
             [LABELS] = {"labels", OPTION_DEEP_PICTURE, "FILE",
                         "write the regions' numbers, from 0, as 16-bit grey"},
-            [TRACE] = {"trace", OPTION_OUTPUT, "FILE.csv", "write the energy of each iteration"},
+            [TRACE] = {"trace", OPTION_TRACE, "FILE.csv", "write the energy of each iteration"},
         },
     .table = &qd_superpixels_table,
     .run = run,

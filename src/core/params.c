@@ -67,6 +67,14 @@ const qd_param *qd_param_find(const qd_param_table *table, const char *name)
     return NULL;
 }
 
+bool qd_has_paper(const qd_param_table *table)
+{
+    for (int i = 0; i < table->count; i++)
+        if (table->params[i].best != table->params[i].paper)
+            return true;
+    return false;
+}
+
 void qd_params_defaults(const qd_param_table *table, void *params, size_t size, qd_preset preset)
 {
     if (!params || size < sizeof size)

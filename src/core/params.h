@@ -39,6 +39,9 @@ enum { QD_PARAM_TEXT = 96 }; /* room for any value, or any description of a rang
 /* NULL if there is none of that name. */
 const qd_param *qd_param_find(const qd_param_table *table, const char *name);
 
+/* Whether the presets differ. */
+bool qd_has_paper(const qd_param_table *table);
+
 /* Fills in as much of the struct as the caller's `size` covers. */
 void qd_params_defaults(const qd_param_table *table, void *params, size_t size, qd_preset preset);
 

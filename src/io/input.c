@@ -27,12 +27,21 @@ qd_status qd_fail_to(qd_context *context, const char *verb, const char *path, in
     return status;
 }
 
-static FILE *open_stream(const char *path)
+int qd_open_input(const char *path)
 {
     /* A socket cannot be opened by that name. */
     if (strcmp(path, QD_STANDARD_INPUT) == 0)
-        return fdopen(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), "rb");
-    return fopen(path, "rbe");
+        return fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
+    return open(path, O_RDONLY | O_CLOEXEC);
+}
+
+static FILE *open_stream(const char *path)
+{
+    const int fd = qd_open_input(path);
+    FILE *stream = fd >= 0 ? fdopen(fd, "rb") : NULL;
+    if (fd >= 0 && !stream)
+        close(fd);
+    return stream;
 }
 
 /* Returns an errno value. Pipes have no size to ask for, so the buffer grows. */

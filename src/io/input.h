@@ -16,6 +16,9 @@ typedef struct qd_bytes {
     size_t size;
 } qd_bytes;
 
+/* As open() for reading. */
+int qd_open_input(const char *path);
+
 /* A file that is not empty, as a stream that can seek. A pipe is read to its end first. */
 typedef struct qd_source {
     const char *name;

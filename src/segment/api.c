@@ -1,4 +1,5 @@
 /* Segmentation as a job, and its results in the form that callers see. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,6 +20,7 @@ static qd_status open_backend(qd_job *job)
                                                 .lattice = &self->lattice,
                                                 .noise = &self->noise,
                                                 .mean_field = self->lengths[QD_STAGE_MEANFIELD] > 0,
+                                                .remembers = self->follows,
                                                 .tile_sums = tiles && !self->model_given});
     if (!self->backend)
         return qd_out_of_memory(job->context);
@@ -135,26 +137,73 @@ static const qd_job_kind kind = {.open = open_backend,
                                  .picture = paint,
                                  .free = free_job};
 
-static qd_status set_up(qd_segmentation *self, const qd_image *image,
-                        const qd_segment_params *params)
+/* All but the back end. */
+static qd_status prepare(qd_segmentation *self, const qd_image *image,
+                         const qd_segment_params *params)
 {
     qd_context *context = self->job.context;
-    const double began = qd_now();
     QD_TRY(qd_segment_check(context, image, params, &self->params));
     self->model_given = self->params.model != NULL;
     self->start_given = self->params.start != NULL;
+    self->origin.params = self->params;
+    self->origin.has_model = self->model_given;
     self->shape = (qd_image){.channels = image->channels, .sample = image->sample};
     QD_TRY(qd_image_take_alpha(context, image, &self->alpha));
     QD_TRY(qd_lattice_create(context, image, &self->params, &self->lattice));
-    QD_TRY(qd_segmentation_plan(self));
-    return qd_job_open(&self->job, began);
+    return qd_segmentation_plan(self);
 }
 
 qd_status qd_segment_create(qd_context *context, const qd_image *image,
                             const qd_segment_params *params, qd_job **job)
 {
+    const double began = qd_now();
     QD_TRY(qd_job_create(context, &kind, sizeof(qd_segmentation), job));
-    return qd_job_keep(job, set_up((qd_segmentation *)*job, image, params));
+    QD_TRY(qd_job_keep(job, prepare((qd_segmentation *)*job, image, params)));
+    return qd_job_keep(job, qd_job_open(*job, began));
+}
+
+/* Leaves `job` NULL if the frame cannot follow. `params` have the last job's model. */
+static qd_status try_to_follow(qd_segmentation *last, const qd_image *frame,
+                               qd_segment_params params, qd_job **job)
+{
+    qd_image labels;
+    QD_TRY(qd_segment_labels(&last->job, &labels));
+    params.start = &labels;
+    params.optimize = params.optimize == QD_OPTIMIZE_NONE ? QD_OPTIMIZE_NONE : QD_OPTIMIZE_ICM;
+    params.icm_iterations = params.follow_iterations;
+    if (qd_job_create(last->job.context, &kind, sizeof *last, job) == QD_OK)
+        qd_job_keep(job, prepare((qd_segmentation *)*job, frame, &params));
+    qd_image_free(&labels);
+    qd_segmentation *self = (qd_segmentation *)*job;
+    if (!self)
+        return QD_OK;
+    self->follows = true;
+    self->origin = last->origin;
+    if (!last->follows)
+        self->origin.cost = qd_segmentation_cost(last);
+    if (!self->origin.has_model &&
+        fabs(qd_segmentation_cost(self) - self->origin.cost) >= params.refit)
+        qd_job_keep(job, QD_CANCELLED);
+    return QD_OK;
+}
+
+qd_status qd_segment_follow(qd_job *last, const qd_image *frame, qd_job **job)
+{
+    const double began = qd_now();
+    if (job)
+        *job = NULL;
+    qd_model model;
+    QD_TRY(qd_segment_model(last, job ? &model : NULL));
+    qd_segmentation *before = (qd_segmentation *)last;
+    qd_segment_params params = before->origin.params;
+    params.start = params.mask = NULL;
+    params.prior = NULL;
+    params.model = &model;
+    QD_TRY(try_to_follow(before, frame, params, job));
+    if (job && *job)
+        return qd_job_keep(job, qd_job_open(*job, began));
+    params.model = before->origin.has_model ? &model : NULL;
+    return qd_segment_create(last->context, frame, &params, job);
 }
 
 static qd_status export_labels(qd_job *job, qd_image *labels)

@@ -51,6 +51,12 @@ static const qd_param params[] = {
      .help = "factor of each of its updates; above 1, borders travel faster"},
     {"stiffening", FIELD(stiffening), QD_PARAM_REAL, 0.1, 0, 0, 0.3,
      .help = "while annealing, beta is raised by this share of the temperature"},
+    {"inertia", FIELD(inertia), QD_PARAM_REAL, 2, 2, 0, 1000,
+     .help = "in a video, cost of a label that changes; more flickers less, and lags more"},
+    {"follow-iterations", FIELD(follow_iterations), QD_PARAM_INT, 3, 3, 0, 1e6,
+     .help = "in a video, most sweeps of ICM for a frame that keeps the classes"},
+    {"refit", FIELD(refit), QD_PARAM_REAL, 0.5, 0.5, 0, 1e30,
+     .help = "in a video, estimate the classes anew once a pixel's mean cost moves this far"},
 };
 // clang-format on
 

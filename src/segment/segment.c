@@ -76,6 +76,41 @@ double qd_segmentation_energy(qd_segmentation *self)
     return self->steps->energy(self->backend, gaussians, self->params.beta);
 }
 
+static float data_term(const qd_gaussian *gaussian, const qd_lattice *lattice, int x, int y)
+{
+    float d[3] = {0};
+    for (int c = 0; c < lattice->channels; c++)
+        d[c] = (float)*qd_pixel_sample(lattice, x, y, c) - gaussian->mean[c];
+    const float first = gaussian->diagonal[0] * d[0];
+    const float second = gaussian->below[0] * d[0] + gaussian->diagonal[1] * d[1];
+    const float third =
+        gaussian->below[1] * d[0] + gaussian->below[2] * d[1] + gaussian->diagonal[2] * d[2];
+    return gaussian->constant + first * first + second * second + third * third;
+}
+
+double qd_segmentation_cost(const qd_segmentation *self)
+{
+    enum { DRAWS = 4096 };
+    const qd_lattice *lattice = &self->lattice;
+    qd_gaussian gaussians[QD_MAX_CLASSES];
+    qd_prepare_gaussians(&self->classes, lattice, gaussians);
+    qd_random random = {0};
+    double sum = 0;
+    int count = 0;
+    for (int i = 0; i < DRAWS; i++) {
+        const int x = (int)qd_random_below(&random, (uint32_t)lattice->width);
+        const int y = (int)qd_random_below(&random, (uint32_t)lattice->height);
+        if (*qd_pixel_label(lattice, x, y) == QD_VOID)
+            continue;
+        float least = INFINITY;
+        for (int k = 0; k < lattice->classes; k++)
+            least = fminf(least, data_term(&gaussians[k], lattice, x, y));
+        sum += least;
+        count++;
+    }
+    return sum / qd_max(count, 1);
+}
+
 static void assign_nearest(qd_segmentation *self)
 {
     qd_gaussian means[QD_MAX_CLASSES];
@@ -95,6 +130,7 @@ static void run_sweep(qd_segmentation *self, void (*step)(void *, const qd_sweep
                                     .beta = (float)beta,
                                     .temperature = (float)temperature,
                                     .relaxation = (float)self->params.meanfield_relaxation,
+                                    .inertia = self->follows ? (float)self->params.inertia : 0,
                                     .phased = self->params.update == QD_UPDATE_PHASED,
                                     .shuffle = qd_shuffle_next(&self->random)});
 }
@@ -223,7 +259,10 @@ void qd_segmentation_step(qd_segmentation *self)
     self->job.report.stage = stages[stage].name;
     const bool converged = stages[stage].iterate(self);
     if (++self->iteration == self->lengths[stage] || converged)
-        enter_stage(self, stage + 1, converged ? QD_STOP_CONVERGED : stages[stage].at_length);
+        enter_stage(self, stage + 1,
+                    converged       ? QD_STOP_CONVERGED
+                    : self->follows ? QD_STOP_COMPLETED
+                                    : stages[stage].at_length);
     report_fraction(self);
 }
 
@@ -301,7 +340,8 @@ qd_status qd_segmentation_plan(qd_segmentation *self)
 void qd_segmentation_begin(qd_segmentation *self)
 {
     self->covariances_stale = !self->model_given;
-    if (self->model_given && !self->start_given)
+    /* A new frame starts from its own pixels too: ICM could not move the last one's regions. */
+    if (self->model_given && (!self->start_given || self->follows))
         run_sweep(self, self->steps->sweep, 0, 0);
     if (!self->model_given && !self->start_given && self->lengths[QD_STAGE_KMEANS] == 0)
         assign_nearest(self);

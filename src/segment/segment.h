@@ -21,6 +21,13 @@ typedef struct qd_segmentation {
     qd_job job;
     qd_segment_params params; /* its pointers are valid only during creation */
     bool model_given, start_given;
+    /* In a video: whether it goes on from the last frame, and what came before it. */
+    bool follows;
+    struct {
+        qd_segment_params params;
+        bool has_model;
+        double cost; /* of a pixel, on the frame that the classes were estimated from */
+    } origin;
     qd_image shape; /* the input's channels and sample type, with no data */
     qd_image alpha; /* the input's, or empty */
 
@@ -62,6 +69,9 @@ void qd_segmentation_begin(qd_segmentation *self);
 void qd_segmentation_step(qd_segmentation *self);
 
 double qd_segmentation_energy(qd_segmentation *self);
+
+/* The mean cost of a pixel in its likeliest class, neighbours aside, over a sample. */
+double qd_segmentation_cost(const qd_segmentation *self);
 
 /* Before looking at the labels, or at the covariances. */
 void qd_segmentation_refresh_labels(qd_segmentation *self);

@@ -10,8 +10,9 @@
 typedef struct backend {
     qd_lattice *lattice;
     const qd_noise *noise;
-    uint8_t *before;  /* the labels before a simultaneous sweep */
-    uint8_t *beliefs; /* framed planes for each class: probabilities from 0 to 255 */
+    uint8_t *before;     /* the labels before a simultaneous sweep */
+    uint8_t *remembered; /* or NULL */
+    uint8_t *beliefs;    /* framed planes for each class: probabilities from 0 to 255 */
     double *row_energies;
     double changes;
 } backend;
@@ -19,6 +20,7 @@ typedef struct backend {
 static void destroy(void *opaque)
 {
     backend *self = opaque;
+    free(self->remembered);
     free(self->before);
     free(self->beliefs);
     free(self->row_energies);
@@ -37,7 +39,12 @@ static void *create(const qd_segment_setup *setup)
     self->row_energies = malloc((size_t)lattice->rows * sizeof *self->row_energies);
     if (setup->mean_field)
         self->beliefs = calloc((size_t)lattice->classes, qd_framed_size(lattice));
-    if (self->before && self->row_energies && (self->beliefs || !setup->mean_field))
+    if (setup->remembers)
+        self->remembered = malloc(qd_framed_size(lattice));
+    if (self->remembered)
+        memcpy(self->remembered, lattice->labels, qd_framed_size(lattice));
+    if (self->before && self->row_energies && (self->remembered || !setup->remembers) &&
+        (self->beliefs || !setup->mean_field))
         return self;
     destroy(self);
     return NULL;
@@ -88,6 +95,8 @@ QD_VECTORISED static int icm_row(const backend *self, const qd_sweep *sweep, con
         for (int k = 0; k < lattice->classes; k++) {
             float costs[QD_SPAN];
             span_data_terms(&span, sweep->gaussians, k, costs);
+            if (self->remembered)
+                span_add_inertia(self->remembered + span.at, k, sweep->inertia, costs);
             span_add_potts(labels + span.at, &ring, k, sweep->beta, costs);
             choice_consider(&best, k, costs);
         }

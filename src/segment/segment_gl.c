@@ -15,6 +15,7 @@ typedef struct backend {
     char defines[2][96]; /* without and with PRODUCTS */
     int tile_rows;
     qd_pingpong labels[QD_PHASES];
+    qd_texture *remembered[QD_PHASES]; /* or NULL */
     qd_texture *beliefs[QD_PHASES];
     qd_texture *spare_beliefs; /* they are large, so the four phases ping-pong through one spare */
     qd_texture *samples, *prior, *noise;
@@ -28,6 +29,7 @@ static void destroy(void *opaque)
     backend *self = opaque;
     for (int phase = 0; phase < QD_PHASES; phase++) {
         qd_gl_release_pingpong(self->gl, &self->labels[phase]);
+        qd_gl_release(self->gl, self->remembered[phase]);
         qd_gl_release(self->gl, self->beliefs[phase]);
     }
     qd_gl_release(self->gl, self->spare_beliefs);
@@ -102,6 +104,12 @@ static void *create(const qd_segment_setup *setup)
                  lattice->classes, lattice->channels, lattice->prior != NULL, products);
     allocate(self, setup);
     upload(self);
+    for (int phase = 0; setup->remembers && phase < QD_PHASES; phase++) {
+        self->remembered[phase] =
+            qd_gl_texture(self->gl, QD_RGBA32UI, lattice->columns / QD_BLOCK, lattice->rows, 0);
+        qd_gl_copy(self->gl, self->labels[phase].front, self->remembered[phase],
+                   (qd_rows){0, lattice->rows});
+    }
     self->noise = qd_gl_noise(self->gl, setup->noise);
     return self;
 }
@@ -125,17 +133,22 @@ static void nearest(void *opaque, const qd_gaussian *means)
 static void run_potts_pass(backend *self, const char *shader, const qd_sweep *sweep, int phase,
                            qd_texture *target)
 {
+    /* With no inertia, any labels will do. */
+    const qd_texture *remembered =
+        self->remembered[phase] ? self->remembered[phase] : self->labels[phase].front;
     qd_gl_run(self->gl, &(qd_pass){.shader = shader,
                                    .defines = self->defines[0],
                                    .inputs = {{"samples", self->samples},
                                               {"prior", self->prior},
                                               {"noise", self->noise},
                                               {"labels", self->labels[phase].front},
+                                              {"remembered", remembered},
                                               {"beside", self->labels[phase ^ 1].front},
                                               {"above", self->labels[phase ^ 2].front},
                                               {"diagonal", self->labels[phase ^ 3].front}},
                                    .uniforms = {{"gaussians", sweep->gaussians},
                                                 {"beta", &sweep->beta},
+                                                {"inertia", &sweep->inertia},
                                                 {"temperature", &sweep->temperature},
                                                 {"shuffle", &sweep->shuffle},
                                                 {"phase", &phase}},

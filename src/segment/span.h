@@ -113,6 +113,12 @@ QD_INLINE void span_add_potts(const uint8_t *labels, const qd_ring *ring, int k,
         costs[i] += beta * (float)differing[i];
 }
 
+QD_INLINE void span_add_inertia(const uint8_t *remembered, int k, float inertia, float *costs)
+{
+    EACH_SITE (i)
+        costs[i] += inertia * (float)(remembered[i] != k);
+}
+
 /* The running choice of the cheapest class. The first of equals wins. */
 typedef struct qd_choice {
     float costs[QD_SPAN];

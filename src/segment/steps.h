@@ -12,6 +12,7 @@ typedef struct qd_segment_setup {
     qd_lattice *lattice;
     const qd_noise *noise;
     bool mean_field; /* whether beliefs will be needed */
+    bool remembers;  /* whether to keep the first labels, for a sweep's inertia */
     bool tile_sums;  /* whether a shader sums the moments */
 } qd_segment_setup;
 
@@ -20,6 +21,7 @@ typedef struct qd_sweep {
     float beta;
     float temperature; /* 0 is ICM, and anything more the Gibbs sampler */
     float relaxation;  /* of the mean field */
+    float inertia;     /* of ICM: the cost of leaving the remembered label */
     bool phased;
     qd_shuffle shuffle;
 } qd_sweep;

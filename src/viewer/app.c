@@ -1,5 +1,7 @@
 #include "viewer/app.h"
 
+#include <math.h>
+
 #include "viewer/overlay.h"
 #include "viewer/saver.h"
 
@@ -74,11 +76,16 @@ static bool is_starting(const app *self)
     return self->state.wants_restart || self->start != STARTED;
 }
 
+static bool has_more_to_do(const app *self)
+{
+    return run_is_going(&self->running) || (self->running.job && state_has_frames(&self->state));
+}
+
 bool app_is_iterating(const app *self)
 {
     const viewer_state *state = &self->state;
     const bool may_go = !state->wants_quit && (!state->paused || state->wanted_steps > 0);
-    return is_starting(self) || (run_is_going(&self->running) && may_go);
+    return is_starting(self) || (has_more_to_do(self) && may_go);
 }
 
 bool app_is_saving(const app *self)
@@ -119,10 +126,43 @@ static qd_status follow_rehearsal(app *self)
     return start_run(self, NULL);
 }
 
+static qd_status reduce_source(app *self)
+{
+    const int *most_pixels = self->state.settings.mode->method->most_pixels;
+    return source_reduce(self->context, most_pixels[!qd_gl_is_software(self->context->gl)],
+                         &self->state.source);
+}
+
+/* No frame is skipped: a slow mode plays slowly. With no limit on its time, it never waits. */
+static void play(app *self, double seconds)
+{
+    const double patience = 20; /* a frame may take so many times an update's share, in one piece */
+    viewer_state *state = &self->state;
+    source *film = &state->source;
+    if (isfinite(seconds) && (qd_now() < self->frame_due || !qd_decoder_is_ready(film->video)))
+        return;
+    const qd_video_facts facts = qd_decoder_facts(film->video);
+    self->frame_due = fmax(self->frame_due + (double)facts.rate[1] / facts.rate[0], qd_now());
+    state->wanted_steps = qd_max(state->wanted_steps - 1, 0);
+    if (source_advance(film) != QD_OK) {
+        self->run_failed = true;
+        state_tell(state, true, "The video stopped", qd_context_error(self->context));
+    }
+    if (film->has_ended)
+        return;
+    self->run_serial = ++state->source_serial;
+    qd_status status = reduce_source(self);
+    if (status == QD_OK)
+        status = run_next_frame(&self->running, self->context, source_preview(film),
+                                &state->settings, patience * seconds);
+    check_run(self, status);
+}
+
 static qd_status restart(app *self, qd_image *previous)
 {
     viewer_state *state = &self->state;
     const method *chosen = state->settings.mode->method;
+    state_rewind(state);
     /* After a stroke, the colour spreads from where it was. */
     if (state->strokes_moved && self->running.job && self->running.method == chosen &&
         self->run_serial == state->source_serial)
@@ -131,8 +171,7 @@ static qd_status restart(app *self, qd_image *previous)
     self->start = STARTED;
     self->run_serial = state->source_serial;
     run_end(&self->running);
-    QD_TRY(source_reduce(self->context, chosen->most_pixels[!qd_gl_is_software(self->context->gl)],
-                         &state->source));
+    QD_TRY(reduce_source(self));
     QD_TRY(redraw_strokes(self));
     if (chosen->paints && !has_marks(&self->layer))
         return QD_OK;
@@ -158,6 +197,8 @@ void app_update(app *self, double seconds)
         qd_image_free(&previous);
     } else if (self->start != STARTED) {
         check_run(self, follow_rehearsal(self));
+    } else if (!run_is_going(&self->running)) {
+        play(self, seconds);
     } else {
         check_run(self, run_advance(&self->running, state->paused ? 0 : seconds));
         state->wanted_steps = qd_max(state->wanted_steps - 1, 0);
@@ -194,7 +235,7 @@ void app_title(const app *self, char *title, size_t size)
     const char *status = "done";
     if (app_is_saving(self))
         status = "saving";
-    else if (is_starting(self) || run_is_going(&self->running))
+    else if (is_starting(self) || has_more_to_do(self))
         status = state->paused ? "paused" : "running";
     else if (self->run_failed)
         status = "failed";

@@ -11,7 +11,7 @@ typedef struct app {
     viewer_state state;
     rehearsal *rehearsal; /* NULL unless the host adds one, which the app then owns */
     enum { STARTED, TO_REHEARSE, REHEARSING } start;
-    double restarted_at;
+    double restarted_at, frame_due;
     run running;
     stage picture;
     canvas *pad;

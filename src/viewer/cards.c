@@ -52,12 +52,12 @@ static void draw_message(canvas *pad, box room, rgba colour, const char *headlin
 static void draw_help(canvas *pad, box room)
 {
     static const char *const rows[][2] = {
-        {"1 – 7", "Choose the algorithm"},
+        {"1 – 8", "Choose the algorithm"},
         {"Space", "Pause or go on"},
-        {".", "One iteration"},
+        {".", "One iteration, or one frame"},
         {"R", "Restart with a new seed"},
-        {"↓ ↑", "Classes, superpixels, or the brush's size"},
-        {"[ ]", "Less or more β, or λ"},
+        {"↓ ↑", "Classes, superpixels, threshold or brush"},
+        {"[ ]", "Less or more β, λ or α"},
         {"P", "The paper's version, or the best"},
         {"V", "Another view of the result"},
         {"Tab", "Split against the original"},

@@ -10,10 +10,11 @@ typedef struct knob {
     int less, more;      /* the keys */
     const double *stops; /* rising; NULL steps by 1 */
     int stop_count;
+    void (*adjust)(qd_any_params *params); /* moves others along with it; or NULL */
 } knob;
 
-enum { LOOK_CLASSES, LOOK_OUTLINES = 2 };     /* of viewer/labels.frag */
-enum { LOOK_GREY, LOOK_CUTOUT, LOOK_DIMMED }; /* of viewer/map.frag */
+enum { LOOK_CLASSES, LOOK_OUTLINES = 2 };                 /* of viewer/labels.frag */
+enum { LOOK_GREY, LOOK_CUTOUT, LOOK_DIMMED, LOOK_LINES }; /* of viewer/map.frag */
 
 /* A job's current result, ready to draw. */
 typedef struct result {
@@ -48,6 +49,8 @@ typedef struct method {
     knob knobs[MAX_KNOBS];
     qd_status (*create)(qd_context *context, const inputs *given, const qd_any_params *params,
                         qd_job **job);
+    /* For a video's next frame, if it goes on from the last; or NULL. */
+    qd_status (*follow)(qd_job *last, const qd_image *frame, qd_job **job);
     /* Cuts a run down to the few iterations that use all of its shaders, and clears the
      * parameters that have no bearing on those. */
     void (*shorten)(qd_any_params *params);
@@ -68,6 +71,6 @@ typedef struct mode {
 extern const mode modes[];
 extern const int mode_count;
 
-extern const method segment_method, colorize_method, saliency_method;
+extern const method segment_method, colorize_method, saliency_method, edges_method;
 
 #endif

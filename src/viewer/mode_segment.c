@@ -61,6 +61,7 @@ const method segment_method = {
     .knobs = {{"classes", "Classes", "↓ ↑", KEY_DOWN, KEY_UP},
               {"beta", "Smoothness β", "[ ]", '[', ']', betas, QD_COUNT(betas)}},
     .create = create,
+    .follow = qd_segment_follow,
     .shorten = shorten,
     .present = present,
 };

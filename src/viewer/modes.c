@@ -8,6 +8,7 @@ const mode modes[] = {
     {"meanfield", "Mean field", &segment_method, {{"estimate", "ice"}, {"optimize", "meanfield"}}},
     {"colorize", "Colorize", &colorize_method},
     {"saliency", "Saliency", &saliency_method},
+    {"edges", "Edges and corners", &edges_method},
 };
 
 const int mode_count = QD_COUNT(modes);

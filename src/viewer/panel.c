@@ -1,4 +1,5 @@
 #include <math.h>
+#include <string.h>
 
 #include "viewer/overlay.h"
 #include "viewer/stage.h"
@@ -53,11 +54,14 @@ static void add_file(column *at, const viewer_state *state)
     const source *picture = &state->source;
     const qd_image *image = &picture->image;
     char text[128];
-    char place[40] = "";
+    char place[64] = "";
     add_line(at, TEXT_LARGE, COLOUR_TEXT, source_name(picture));
     for (int i = 0; state->file_count > 1 && i < state->file_count; i++)
         if (state->files[i].path == picture->path)
             snprintf(place, sizeof place, " · file %d of %d", i + 1, state->file_count);
+    if (picture->video)
+        snprintf(place + strlen(place), sizeof place - strlen(place), " · frame %d",
+                 picture->frame);
     snprintf(text, sizeof text, "%d × %d · %s %s%s", image->width, image->height,
              depths[image->sample], image->channels >= 3 ? "colour" : "grey", place);
     add_line(at, TEXT_SMALL, COLOUR_FAINT, text);
@@ -95,7 +99,8 @@ static void add_settings(column *at, const viewer_state *state)
         settings_format(chosen, one->param, value);
         add_row(at, one->hint, one->label, value);
     }
-    add_row(at, "P", "Version", chosen->preset == QD_PRESET_PAPER ? "the paper's" : "best");
+    if (qd_has_paper(shown->table))
+        add_row(at, "P", "Version", chosen->preset == QD_PRESET_PAPER ? "the paper's" : "best");
     if (qd_param_find(shown->table, "seed")) {
         settings_format(chosen, "seed", value);
         add_row(at, "R", "Seed", value);
@@ -123,6 +128,8 @@ static void add_legend(column *at, const source *picture, const result *shown)
 
 static const char *status_of(const viewer_state *state, const qd_report *report)
 {
+    if (report->stop != QD_STOP_NONE && state_has_frames(state))
+        return state->paused ? "Paused" : "Playing";
     if (report->stop == QD_STOP_NONE)
         return state->paused ? "Paused" : "Running";
     if (report->stop == QD_STOP_LIMIT)
@@ -154,7 +161,7 @@ static void add_progress(column *at, const viewer_state *state, const run *runni
     const double energy =
         running->point_count ? running->points[running->point_count - 1].energy : 0;
     snprintf(text, sizeof text, "%.*f", fabs(energy) < 1000 ? 3 : 0, energy);
-    add_row(at, NULL, "Energy (log plot)", running->point_count ? text : "–");
+    add_row(at, NULL, "Energy (log plot)", energy != 0 ? text : "–");
 }
 
 static void add_footer(column *at, const viewer_state *state)

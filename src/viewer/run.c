@@ -56,6 +56,22 @@ qd_status run_advance(run *self, double seconds)
     return record_energy(self);
 }
 
+qd_status run_next_frame(run *self, qd_context *context, const qd_image *frame,
+                         const settings *chosen, double seconds)
+{
+    const double deadline = qd_now() + seconds;
+    const method *same = self->method;
+    qd_job *job = NULL;
+    QD_TRY(same->follow ? same->follow(self->job, frame, &job)
+                        : same->create(context, &(inputs){frame}, &chosen->params, &job));
+    run_end(self);
+    self->method = same;
+    self->job = job;
+    while (run_is_going(self) && (self->point_count == 0 || qd_now() < deadline))
+        QD_TRY(run_advance(self, 0));
+    return QD_OK;
+}
+
 qd_status run_present(run *self, int view)
 {
     /* Before the first iteration there is nothing to show but the photo. */

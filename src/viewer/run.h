@@ -24,6 +24,12 @@ typedef struct run {
 } run;
 
 qd_status run_start(run *self, qd_context *context, const inputs *given, const settings *chosen);
+
+/* Replaces the job by one for a video's next frame, and runs it to its end unless that takes more
+ * than `seconds`. */
+qd_status run_next_frame(run *self, qd_context *context, const qd_image *frame,
+                         const settings *chosen, double seconds);
+
 void run_end(run *self);
 bool run_is_going(const run *self);
 

@@ -13,6 +13,7 @@ typedef struct task {
     qd_image layer; /* of strokes, or empty */
     settings settings;
     const char *input; /* outlives the saver; NULL for the sample */
+    int frame;
     char stem[PATH_MAX / 2], path[PATH_MAX];
     qd_status status;
     char *command;
@@ -92,7 +93,7 @@ static qd_status save(saver *self, task *work, qd_image *picture)
     const char *input = work->input ? work->input : self->sample_path;
     QD_TRY(qd_name_file(self->context, input, compute(self, work, picture)));
     QD_TRY(write_new(self, work, work->settings.mode->name, picture, work->path));
-    work->command = settings_command(&work->settings, &self->device, input,
+    work->command = settings_command(&work->settings, &self->device, input, work->frame,
                                      work->layer.data ? marks_path : NULL, work->path);
     return work->command ? QD_OK : qd_out_of_memory(self->context);
 }
@@ -137,6 +138,7 @@ qd_status saver_add(saver *self, qd_context *context, const source *picture, con
     }
     work->settings = *chosen;
     work->input = picture->path;
+    work->frame = picture->video ? picture->frame : -1;
     const char *name = source_name(picture);
     const char *dot = strrchr(name, '.');
     snprintf(work->stem, sizeof work->stem, "%.*s",

@@ -105,8 +105,12 @@ bool settings_turn(settings *self, const knob *turned, int direction)
         next = (stop - now) * direction > 0 ? stop : now;
     }
     snprintf(text, sizeof text, "%.17g", next);
-    return next != now &&
-           qd_param_parse(qd_param_find(table_of(self), turned->param), text, &self->params);
+    if (next == now ||
+        !qd_param_parse(qd_param_find(table_of(self), turned->param), text, &self->params))
+        return false;
+    if (turned->adjust)
+        turned->adjust(&self->params);
+    return true;
 }
 
 /* As one word for a POSIX shell, which the command will not take for a flag. */
@@ -126,7 +130,7 @@ static void write_path(FILE *line, const char *path)
 }
 
 char *settings_command(const settings *self, const qd_context_params *device, const char *input,
-                       const char *marks, const char *output)
+                       int frame, const char *marks, const char *output)
 {
     qd_bytes text = {0};
     FILE *line = open_memstream(&text.data, &text.size);
@@ -138,7 +142,9 @@ char *settings_command(const settings *self, const qd_context_params *device, co
         write_path(line, marks);
     fputs(" -o", line);
     write_path(line, output);
-    if (self->preset == QD_PRESET_PAPER)
+    if (frame >= 0)
+        fprintf(line, " --frames %d", frame);
+    if (self->preset == QD_PRESET_PAPER && qd_has_paper(table_of(self)))
         fputs(" --paper", line);
     for (int i = 0; i < table_of(self)->count; i++) {
         char value[QD_PARAM_TEXT];

@@ -29,9 +29,9 @@ bool settings_turn(settings *self, const knob *turned, int direction);
 
 void settings_format(const settings *self, const char *param, char text[QD_PARAM_TEXT]);
 
-/* The shell command that writes the same result, to be freed; `marks` may be NULL.
- * NULL when out of memory. */
+/* The shell command that writes the same result, to be freed. `frame` is -1 for a picture, and
+ * `marks` may be NULL. NULL when out of memory. */
 char *settings_command(const settings *self, const qd_context_params *device, const char *input,
-                       const char *marks, const char *output);
+                       int frame, const char *marks, const char *output);
 
 #endif

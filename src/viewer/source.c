@@ -40,18 +40,49 @@ qd_status source_reduce(qd_context *context, int most_pixels, source *self)
     return QD_OK;
 }
 
+qd_status source_advance(source *self)
+{
+    qd_image next;
+    const qd_status status = qd_decoder_next(self->video, &next);
+    self->has_ended = !next.data;
+    if (self->has_ended)
+        return status;
+    qd_image_free(&self->image);
+    qd_image_free(&self->reduced);
+    self->image = next;
+    self->step = 1;
+    self->frame++;
+    return QD_OK;
+}
+
+static qd_status load_video(qd_context *context, source *self)
+{
+    self->frame = -1;
+    qd_status status = qd_decoder_open(context, self->path, QD_ALL_FRAMES, &self->video);
+    if (status == QD_OK)
+        status = source_advance(self);
+    if (status != QD_OK)
+        source_free(self);
+    return status;
+}
+
 qd_status source_load(qd_context *context, const char *path, source *loaded)
 {
     *loaded = (source){.path = path, .step = 1};
     const qd_bytes sample = {(char *)embedded_sample, embedded_sample_size};
-    QD_TRY(path ? qd_image_load(context, path, &loaded->image)
-                : qd_image_decode(context, sample, &loaded->image));
+    if (path && qd_looks_like_video(path))
+        QD_TRY(load_video(context, loaded));
+    else
+        QD_TRY(path ? qd_image_load(context, path, &loaded->image)
+                    : qd_image_decode(context, sample, &loaded->image));
     loaded->levels = qd_image_levels(&loaded->image);
     return QD_OK;
 }
 
 void source_free(source *self)
 {
+    qd_decoder_close(self->video);
+    self->video = NULL;
     qd_image_free(&self->image);
     qd_image_free(&self->reduced);
 }

@@ -7,6 +7,9 @@
 typedef struct source {
     const char *path; /* the caller's; NULL for the built-in sample */
     qd_image image;
+    qd_decoder *video; /* NULL for a picture */
+    int frame;
+    bool has_ended;
     /* A large image is worked on at every `step`-th pixel, which keeps each iteration short. */
     int step;
     qd_image reduced; /* empty if `step` is 1 */
@@ -17,6 +20,9 @@ typedef struct source {
 /* Leaves `loaded` empty on failure. */
 qd_status source_load(qd_context *context, const char *path, source *loaded);
 void source_free(source *self);
+
+/* Moves to a video's next frame. At its end, or after a failure, the image stays. */
+qd_status source_advance(source *self);
 
 /* Makes the preview anew, if that limit needs another step. */
 qd_status source_reduce(qd_context *context, int most_pixels, source *self);

@@ -70,6 +70,18 @@ void state_next_file(viewer_state *self, int direction)
         open_source(self, self->files[self->file_index].path);
 }
 
+bool state_has_frames(const viewer_state *self)
+{
+    return self->source.video && !self->source.has_ended && !self->settings.mode->method->paints;
+}
+
+void state_rewind(viewer_state *self)
+{
+    if (self->source.has_ended && !self->settings.mode->method->paints &&
+        strcmp(self->source.path, QD_STANDARD_INPUT) != 0)
+        open_source(self, self->source.path);
+}
+
 strokes *state_strokes(viewer_state *self)
 {
     for (int i = 0; i < self->file_count; i++)

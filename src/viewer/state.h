@@ -59,6 +59,12 @@ void state_add_files(viewer_state *self, int count, const char *const *paths);
 /* Moves through the list. A bad file leaves its message, and the picture as it was. */
 void state_next_file(viewer_state *self, int direction);
 
+/* Whether a video has frames still to play in this mode. */
+bool state_has_frames(const viewer_state *self);
+
+/* Takes a video that has ended back to its start, if it can be opened again. */
+void state_rewind(viewer_state *self);
+
 /* Those of the picture on show. */
 strokes *state_strokes(viewer_state *self);
 

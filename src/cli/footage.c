@@ -1,0 +1,109 @@
+#include "cli/footage.h"
+
+#include "cli/outputs.h"
+
+static bool writes_video(const request *asked)
+{
+    for (int i = 0; i < MAX_OPTIONS; i++)
+        if (is_pictorial(asked, i) && qd_is_video_name(asked->options[i]))
+            return true;
+    return false;
+}
+
+static qd_status check_moving(qd_context *context, const request *asked)
+{
+    for (int i = 0; i < MAX_OPTIONS; i++) {
+        const char *path = asked->options[i];
+        const bool is_picture =
+            is_pictorial(asked, i) && !qd_is_video_name(path) && !is_standard_output(path);
+        if (is_picture || (path && asked->command->options[i].kind == OPTION_TRACE))
+            return qd_fail(
+                context, QD_ERROR_ARGUMENT,
+                "%s is for one picture, and the input is a video; %schoose a frame with --frames N",
+                path, is_picture && asked->command->takes_video ? "name an .mp4 or .mkv, or " : "");
+    }
+    if (!asked->command->takes_video)
+        return qd_fail(context, QD_ERROR_ARGUMENT,
+                       "the input is a video; choose a frame with --frames N");
+    return QD_OK;
+}
+
+qd_status footage_open(footage *self, qd_context *context, const request *asked)
+{
+    const char *path = asked->operands[0];
+    *self = (footage){context, asked, .bar = progress_start(asked->common[COMMON_QUIET] != NULL)};
+    if (!asked->common[COMMON_FRAMES] && !writes_video(asked) && !qd_looks_like_video(path))
+        return QD_OK;
+    self->is_moving = asked->frames.last > asked->frames.first;
+    if (self->is_moving)
+        QD_TRY(check_moving(context, asked));
+    return qd_decoder_open(context, path, asked->frames, &self->decoder);
+}
+
+void footage_close(footage *self)
+{
+    progress_end(&self->bar);
+    qd_decoder_close(self->decoder);
+    for (int i = 0; i < MAX_OPTIONS; i++)
+        qd_encoder_close(self->encoders[i]);
+}
+
+static qd_status crop(const footage *self, qd_image *frame)
+{
+    const int *box = self->asked->crop;
+    qd_image whole = *frame;
+    *frame = (qd_image){0};
+    qd_status status = qd_fail(self->context, QD_ERROR_ARGUMENT,
+                               "--crop reaches beyond its %dx%d pixels", whole.width, whole.height);
+    if (box[0] + box[2] <= whole.width && box[1] + box[3] <= whole.height) {
+        const qd_image part = qd_image_part(&whole, box[0], box[1], box[2], box[3]);
+        status = qd_image_copy(self->context, &part, frame);
+    }
+    qd_image_free(&whole);
+    return qd_name_file(self->context, self->asked->operands[0], status);
+}
+
+qd_status footage_next(footage *self, qd_image *frame)
+{
+    *frame = (qd_image){0};
+    if (self->decoder)
+        QD_TRY(qd_decoder_next(self->decoder, frame));
+    else if (self->count == 0)
+        QD_TRY(qd_image_load(self->context, self->asked->operands[0], frame));
+    if (!frame->data)
+        return QD_OK;
+    if (self->is_moving)
+        progress_count(&self->bar, self->count, qd_decoder_facts(self->decoder).frames);
+    self->count++;
+    return self->asked->common[COMMON_CROP] ? crop(self, frame) : QD_OK;
+}
+
+bool footage_is_ready(const footage *self)
+{
+    return !self->decoder || qd_decoder_is_ready(self->decoder);
+}
+
+qd_status footage_put(footage *self, int index, qd_image *picture)
+{
+    const char *path = self->asked->options[index];
+    qd_encoder **encoder = &self->encoders[index];
+    qd_status status = QD_OK;
+    if (!self->is_moving && !qd_is_video_name(path))
+        status = save_picture(self->context, path, picture);
+    else if (!*encoder)
+        status =
+            qd_encoder_open(self->context, path, picture, qd_decoder_facts(self->decoder), encoder);
+    if (status == QD_OK && *encoder)
+        status = qd_encoder_put(*encoder, picture);
+    qd_image_free(picture);
+    return status;
+}
+
+qd_status footage_finish(footage *self)
+{
+    for (int i = 0; i < MAX_OPTIONS; i++)
+        if (self->encoders[i])
+            QD_TRY(qd_encoder_finish(self->encoders[i]));
+    progress_end(&self->bar);
+    return QD_OK;
+}

@@ -1,0 +1,56 @@
+#include "cli/run.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "cli/interrupt.h"
+
+void describe_work(qd_device device, const char *renderer, double seconds, json_t *report)
+{
+    json_object_update_new(report,
+                           json_pack("{ss ss sf}", "device", device == QD_DEVICE_CPU ? "cpu" : "gl",
+                                     "renderer", renderer, "seconds", seconds));
+}
+
+int finish_command(const request *asked, qd_context *context, qd_status status, json_t *report)
+{
+    if (status == QD_OK && asked->common[COMMON_JSON]) {
+        json_dumpf(report, stdout, JSON_REAL_PRECISION(12));
+        if (putchar('\n') == EOF || fflush(stdout) != 0)
+            status = qd_fail_to(context, "write", QD_STANDARD_OUTPUT, errno);
+    }
+    if (status == QD_OK)
+        status = publish_outputs(context);
+    if (status != QD_OK)
+        say("%s", qd_context_error(context));
+    json_decref(report);
+    return status == QD_OK ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static qd_status go_through(qd_context *context, const request *asked, footage_work work,
+                            const void *method, json_t *report)
+{
+    footage film;
+    context->drafts = &command_drafts;
+    qd_status status = footage_open(&film, context, asked);
+    if (status == QD_OK)
+        status = work(&film, method, report);
+    if (status == QD_OK)
+        status = footage_finish(&film);
+    if (film.decoder)
+        json_object_set_new(report, "frames", json_integer(film.count));
+    footage_close(&film);
+    return status;
+}
+
+int run_on_footage(const request *asked, footage_work work, const void *method)
+{
+    qd_context *context;
+    json_t *report = json_object();
+    qd_status status = qd_context_create(&asked->device, &context);
+    if (status == QD_OK)
+        status = go_through(context, asked, work, method, report);
+    const int exit_status = finish_command(asked, context, status, report);
+    qd_context_destroy(context);
+    return exit_status;
+}

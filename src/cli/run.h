@@ -1,0 +1,22 @@
+/* What every command that computes goes through: the device, the footage, and the report. */
+#ifndef QD_CLI_RUN_H
+#define QD_CLI_RUN_H
+
+#include <jansson.h>
+
+#include "cli/footage.h"
+
+/* Takes all frames from the film, writes the outputs, and fills in the report. */
+typedef qd_status (*footage_work)(footage *film, const void *method, json_t *report);
+
+/* Returns the exit status. */
+int run_on_footage(const request *asked, footage_work work, const void *method);
+
+/* Adds the keys that every report has. */
+void describe_work(qd_device device, const char *renderer, double seconds, json_t *report);
+
+/* Prints the report and publishes the outputs, or prints the context's error. Frees the report, and
+ * returns the exit status. */
+int finish_command(const request *asked, qd_context *context, qd_status status, json_t *report);
+
+#endif
