@@ -59,6 +59,7 @@ if(QUADRILLE_VIEWER)
   quadrille_test(viewer app gl)
   target_link_libraries(test_viewer_app PRIVATE quadrille_viewer)
   quadrille_test(viewer replay gl)
+  quadrille_test(viewer video gl)
   quadrille_test(regression viewer gl)
 
   find_program(XVFB_RUN xvfb-run)

@@ -1,4 +1,5 @@
 /* Reading video. Frames come as PAM, which states each one's size, channels and depth. */
+#include <endian.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <jansson.h>
@@ -64,11 +65,29 @@ static void take_facts(qd_decoder *self, const json_t *stream, const json_t *for
     facts->frames = qd_max(frames - self->range.first, 0);
 }
 
+/* ffmpeg says nothing of an AVI that is cut between two frames, or of a Y4M that is cut anywhere.
+ */
+static bool is_cut(int input, const json_t *first_packet)
+{
+    char head[256] = "";
+    struct stat file;
+    if (pread(input, head, sizeof head - 1, 0) <= 0 || fstat(input, &file) != 0)
+        return false;
+    uint32_t stated;
+    memcpy(&stated, head + 4, sizeof stated);
+    if (memcmp(head + 8, "AVI ", 4) == 0) /* one that was written to a pipe states no size */
+        return le32toh(stated) != UINT32_MAX && le32toh(stated) > file.st_size;
+    const char *frames = strncmp(head, "YUV4MPEG", 8) == 0 ? strstr(head, "\nFRAME\n") : NULL;
+    const char *size = text_of(first_packet, "size");
+    return frames && size &&
+           (file.st_size - (frames + 1 - head)) % (strtol(size, NULL, 10) + 6) != 0;
+}
+
 static qd_status probe(qd_decoder *self, int input)
 {
     char line[] =
         "-select_streams V:0 -show_entries stream=r_frame_rate,avg_frame_rate,sample_aspect_ratio:"
-        "format=duration -of json file:/dev/stdin";
+        "format=duration:packet=size -read_intervals %+#1 -of json file:/dev/stdin";
     int ends[2];
     QD_TRY(qd_open_pipe(self->context, ends));
     qd_child ffprobe = {0};
@@ -83,6 +102,8 @@ static qd_status probe(qd_decoder *self, int input)
     const json_t *stream = json_array_get(json_object_get(root, "streams"), 0);
     if (status == QD_OK && !stream)
         status = qd_fail(self->context, QD_ERROR_FORMAT, "the file has no video in it");
+    if (status == QD_OK && is_cut(input, json_array_get(json_object_get(root, "packets"), 0)))
+        status = qd_cut_short(self->context);
     if (status == QD_OK)
         take_facts(self, stream, json_object_get(root, "format"));
     json_decref(root);

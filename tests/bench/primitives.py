@@ -88,7 +88,8 @@ def speed(bench: Bench) -> None:
         side = 2 * radius + 1
         compare(f"Median, {side}×{side}", "`medianBlur`", lambda: cv2.medianBlur(rgb, side),
                 "filter", rgb, median=radius)
-    compare("Equalise", "`equalizeHist`", lambda: cv2.equalizeHist(grey), "filter", grey, equalize=1)
+    compare("Equalise", "`equalizeHist`", lambda: cv2.equalizeHist(grey),
+            "filter", grey, equalize=1)
     compare("Edges", "`GradientDericheX` and `Y` alone",
             lambda: (cv2.ximgproc.GradientDericheX(grey, 1, 0.001),
                      cv2.ximgproc.GradientDericheY(grey, 1, 0.001)), "edges", grey)
@@ -96,7 +97,8 @@ def speed(bench: Bench) -> None:
             lambda: cv2.goodFeaturesToTrack(grey, 10000, 0.05, 5), "corners", grey)
     for name in ("edges", "corners"):
         compare(name.title(), "plain C", plain_c(bench, libraries[1], name, grey), name, grey)
-    print_table("Primitives at 1080p", ["Work", "Beside", "Its time", "Shaders", "CPU back end"], rows)
+    print_table("Primitives at 1080p", ["Work", "Beside", "Its time", "Shaders", "CPU back end"],
+                rows)
 
 
 SECTIONS = {"primitives-speed": speed}

@@ -11,9 +11,11 @@ import colorize
 import primitives
 import saliency
 import segment
+import video
 from harness import ROOT, Bench
 
-SECTIONS = {**segment.SECTIONS, **colorize.SECTIONS, **saliency.SECTIONS, **primitives.SECTIONS}
+SECTIONS = {name: section for module in (segment, colorize, saliency, primitives, video)
+            for name, section in module.SECTIONS.items()}
 
 
 def main() -> None:

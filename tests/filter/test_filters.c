@@ -94,6 +94,21 @@ TEST(equalisation_matches_the_oracle_and_leaves_a_flat_image)
     qd_image_free(&floats);
 }
 
+TEST(random_filters_on_random_images_stay_near_the_oracle)
+{
+    qd_random random = {4};
+    for (int turn = 0; turn < 30; turn++) {
+        qd_image image = random_image(&random);
+        const double size = 6 * qd_random_unit(&random);
+        check_filter(&image,
+                     turn % 3 == 0   ? FILTER(.gaussian = size / 3)
+                     : turn % 3 == 1 ? FILTER(.box = (int)size)
+                                     : FILTER(.median = (int)size),
+                     1);
+        qd_image_free(&image);
+    }
+}
+
 TEST(bad_requests_are_refused)
 {
     const qd_image dot = {1, 1, 1, QD_U8, 1, (uint8_t[]){0}};
@@ -160,6 +175,7 @@ int main(void)
         cmocka_unit_test(kernels_match_the_oracle),
         cmocka_unit_test(medians_are_exact),
         cmocka_unit_test(equalisation_matches_the_oracle_and_leaves_a_flat_image),
+        cmocka_unit_test(random_filters_on_random_images_stay_near_the_oracle),
         cmocka_unit_test(bad_requests_are_refused),
         cmocka_unit_test(a_chain_of_frames_gives_what_the_calls_on_images_do),
         cmocka_unit_test(auto_takes_an_image_that_is_too_wide_for_a_texture),

@@ -206,6 +206,39 @@ static void *run_job(void *job)
     return qd_job_run(job, NULL, NULL) == QD_OK ? job : NULL;
 }
 
+TEST(a_callers_texture_goes_through_the_primitives_whatever_its_blending)
+{
+    qd_gl_enter(context->gl);
+    qd_context *adopted = open_context(QD_DEVICE_CURRENT_GL);
+    GLuint own;
+    glGenTextures(1, &own);
+    glBindTexture(GL_TEXTURE_2D, own);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, 4, 1, 0, GL_RED, GL_UNSIGNED_BYTE,
+                 (uint8_t[]){7, 8, 8, 9});
+    glBlendFunc(GL_ZERO, GL_SRC_ALPHA);
+    qd_frame *frame;
+    unsigned texture;
+    assert_ok(qd_frame_create(adopted, &frame));
+    assert_int_equal(qd_frame_write_texture(frame, own, &(qd_image){5, 1, 1}), QD_ERROR_ARGUMENT);
+    assert_ok(qd_frame_write_texture(frame, own, &(qd_image){4, 1, 1}));
+    assert_ok(qd_filter_frame(frame, &(qd_filter_params){sizeof(qd_filter_params), .equalize = 1},
+                              frame));
+    assert_ok(qd_frame_texture(frame, &texture));
+    GLint factor;
+    glGetIntegerv(GL_BLEND_DST_RGB, &factor);
+    assert_int_equal(factor, GL_SRC_ALPHA);
+    uint8_t pixels[4];
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glGetTexImage(GL_TEXTURE_2D, 0, GL_RED, GL_UNSIGNED_BYTE, pixels);
+    assert_memory_equal(pixels, ((uint8_t[]){0, 170, 170, 255}), 4);
+    qd_frame_destroy(frame);
+    qd_context_destroy(adopted);
+    glDeleteTextures(1, &own);
+    glBlendFunc(GL_ONE, GL_ONE);
+    qd_gl_leave(context->gl);
+}
+
 TEST(a_context_can_move_to_another_thread)
 {
     qd_image image = noise_image(40, 40, 3, QD_U8, &(qd_random){3});
@@ -230,6 +263,7 @@ int main(void)
         cmocka_unit_test(a_gl_error_is_a_status),
         cmocka_unit_test(auto_falls_back_when_textures_do_not_fit_and_gl_does_not),
         cmocka_unit_test(an_adopted_context_keeps_its_state_and_hands_over_a_texture),
+        cmocka_unit_test(a_callers_texture_goes_through_the_primitives_whatever_its_blending),
         cmocka_unit_test(a_context_can_move_to_another_thread),
     };
     return RUN_TESTS(tests);

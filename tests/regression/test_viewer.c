@@ -21,6 +21,7 @@ static const char *const replays[][2] = {
     {STORED("view-superpixels.png"), "7 down down down v v"},
     {STORED("view-graph.png"), "7 down down v v v wheel:170,280,2 tab"},
     {STORED("view-cutout.png"), "7 v"},
+    {STORED("view-edges.png"), "8 down down [ wheel:170,280,2"},
 };
 
 static double differing_share(const qd_image *a, const qd_image *b)

@@ -33,6 +33,9 @@ TEST(a_cut_video_is_reported)
         assert_success(shell("head -c $(($(wc -c <$CLIP) * 3 / 4)) $CLIP >cut"));
         assert_clean_failure(EDGES "cut -o to/a.mkv", "cut short");
     }
+    assert_success(shell(MAKE_CLIP(9, "-pix_fmt gray a.y4m") "&&" EDGES "a.y4m --json"));
+    assert_clean_failure("head -c 9000 a.y4m >cut;" EDGES "cut -o to/a.mkv", "cut short");
+    assert_clean_failure("head -c -20 a.avi >cut;" EDGES "cut -o to/a.mkv", "cut short");
     assert_clean_failure("head -c 30000 a.mkv |" EDGES "- -o to/a.mkv",
                          "standard input: the video is damaged");
 }

@@ -1,0 +1,40 @@
+/* The viewer on a video. */
+#include "support/clips.h"
+
+#define view(keys) quadrille("view", "a.mkv", "--size", "400x300", "--keys", keys)
+
+TEST(it_plays_to_the_end_in_every_mode_that_can)
+{
+    assert_success(shell(MAKE_CLIP(4, "-c:v ffv1 a.mkv")));
+    const outcome played = view("3 s 7 s 8 s");
+    assert_contains(played.out, "a-icm.png --frames 3");
+    assert_contains(played.out, "a-saliency.png --frames 3");
+    assert_contains(played.out, "a-edges.png --frames 3");
+    assert_contains(view("6 drag:100,150,150,160 s").out, "--frames 0");
+}
+
+TEST(a_paused_one_steps_and_its_frame_is_saved_as_the_command_writes_it)
+{
+    const outcome stepped = view("space 8 up . . . s");
+    assert_contains(stepped.out, "--frames 2 --low 35 --high 70");
+    assert_command_writes_the_same(stepped.out, "a-edges-2.png");
+    assert_contains(view("8 space r s").out, "--frames 0");
+}
+
+TEST(damage_is_shown_and_fails_the_replay)
+{
+    assert_success(shell(MAKE_CLIP(60, "-c:v ffv1 b.mkv") "&& head -c 20000 b.mkv >a.mkv"));
+    const outcome cut = view("8");
+    assert_contains(cut.err, "cut short");
+    assert_int_equal(cut.status, 1);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(it_plays_to_the_end_in_every_mode_that_can),
+        cmocka_unit_test(a_paused_one_steps_and_its_frame_is_saved_as_the_command_writes_it),
+        cmocka_unit_test(damage_is_shown_and_fails_the_replay),
+    };
+    return RUN_VIDEO_TESTS(tests);
+}
