@@ -48,7 +48,8 @@ def flicker(bench: Bench) -> None:
         labels = bench.scratch / "labels.mkv"
         bench.quadrille("segment", still_clip(bench, 600, 400, 20, sigma), "--labels", labels,
                         "--device", bench.gl)
-        raw = subprocess.check_output(["ffmpeg", "-v", "error", "-i", labels, "-f", "rawvideo", "-"])
+        raw = subprocess.check_output(["ffmpeg", "-v", "error", "-i", labels,
+                                       "-f", "rawvideo", "-"])
         frames = np.frombuffer(raw, np.uint8).reshape(20, -1)
         changed = (frames[1:] != frames[:-1]).mean(1)
         rows.append([sigma, f"{changed.mean():.2%}", f"{changed.max():.2%}"])
