@@ -8,6 +8,7 @@
 #include "core/numeric.h"
 #include "core/params.h"
 #include "core/random.h"
+#include "core/sketch.h"
 #include "gl/gl.h" /* for the viewer, which hosts an OpenGL context */
 #include "io/codecs.h"
 #include "io/numbers.h"
@@ -17,7 +18,8 @@
 #include "video/video.h"
 
 extern const qd_param_table qd_segment_table, qd_colorize_table, qd_superpixels_table,
-    qd_saliency_table, qd_filter_table, qd_edges_table, qd_corners_table;
+    qd_saliency_table, qd_filter_table, qd_edges_table, qd_corners_table, qd_silhouette_table,
+    qd_flow_table, qd_track_table, qd_events_table, qd_shots_table;
 
 /* Room for the parameters of any method. */
 typedef union qd_any_params {
@@ -28,6 +30,11 @@ typedef union qd_any_params {
     qd_filter_params filter;
     qd_edges_params edges;
     qd_corners_params corners;
+    qd_silhouette_params silhouette;
+    qd_flow_params flow;
+    qd_track_params track;
+    qd_events_params events;
+    qd_shots_params shots;
 } qd_any_params;
 
 #endif

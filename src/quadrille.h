@@ -585,6 +585,116 @@ QD_API qd_status qd_corners_frame(qd_frame *frame, const qd_corners_params *para
                                   qd_corner_list *list);
 QD_API void qd_corner_list_free(qd_corner_list *list);
 
+/* ---- Motion --------------------------------------------------------------------------------- */
+
+/* These jobs are fed a video, frame by frame, and have nothing to step. After each frame,
+ * qd_job_picture() and the method's own call give its result, and the report counts it as an
+ * iteration. NULL `params` means the defaults. Coordinates are as for corners. */
+
+/* Every frame must have the size of the first. */
+QD_API qd_status qd_job_feed(qd_job *job, const qd_image *frame);
+
+typedef enum qd_background {
+    QD_BACKGROUND_PREVIOUS = 0, /* the frame before */
+    QD_BACKGROUND_MIXTURE       /* three Gaussians at each pixel, which adapt */
+} qd_background;
+
+typedef struct qd_silhouette_params {
+    size_t size;
+    qd_background background; /* mixture; the paper has the previous frame */
+    double threshold;  /* of the RMS difference from the previous frame, on a 0-255 scale; 15 */
+    double deviations; /* within which a pixel matches a Gaussian; 3.5 */
+    double rate;       /* what stays for 0.36 / rate frames becomes background; 0.005 */
+    int opening;       /* the radius of the specks that are removed; 1 */
+    int closing;       /* and of the gaps that are then filled; 2 */
+} qd_silhouette_params;
+
+QD_API void qd_silhouette_defaults(qd_silhouette_params *params, size_t size, qd_preset preset);
+
+/* Its picture is 8-bit grey: 255 on what moves, and 0 elsewhere. */
+QD_API qd_status qd_silhouette_create(qd_context *context, const qd_silhouette_params *params,
+                                      qd_job **job);
+
+typedef struct qd_flow_params {
+    size_t size;
+    double sigma;      /* of the window that a pixel's motion is fitted over; 2.5 */
+    double damping;    /* the pull toward the neighbours' flow, where there is no texture; 0.2 */
+    int iterations;    /* at each level of the pyramid; 4 */
+    double full_speed; /* at which the picture's colours saturate; 0, for the fastest so far */
+} qd_flow_params;
+
+QD_API void qd_flow_defaults(qd_flow_params *params, size_t size, qd_preset preset);
+
+/* Dense optical flow. Its picture is 8-bit RGB: hue for direction, and white for rest. */
+QD_API qd_status qd_flow_create(qd_context *context, const qd_flow_params *params, qd_job **job);
+
+/* Two float channels: how far right and down each pixel of the frame before moved to reach the
+ * latest. Zeros after the first frame. */
+QD_API qd_status qd_flow_field(qd_job *job, qd_image *field);
+
+typedef struct qd_track_params {
+    size_t size;
+    int count;        /* of points, at most; 1000 */
+    double quality;   /* of a new corner, as in qd_corners_params; 0.01 */
+    double spacing;   /* of a new corner from any other point; 7 */
+    int radius;       /* of the window round a point; 7 */
+    int iterations;   /* at most, at each level of the pyramid; 10 */
+    double tolerance; /* a point is lost if tracking it back misses by more pixels; 1 */
+} qd_track_params;
+
+typedef struct qd_point {
+    int64_t id; /* from 0, and never used again once the point is lost */
+    float x, y;
+} qd_point;
+
+QD_API void qd_track_defaults(qd_track_params *params, size_t size, qd_preset preset);
+
+/* Follows corners. Its picture is the frame in colour, with each point and its trail. */
+QD_API qd_status qd_track_create(qd_context *context, const qd_track_params *params, qd_job **job);
+
+/* Those of the latest frame, by rising id. They are the job's, until it is next fed. */
+QD_API qd_status qd_track_points(qd_job *job, const qd_point **points, int *count);
+
+typedef struct qd_events_params {
+    size_t size;
+    double threshold; /* the score above which a frame is an event; 1.25 */
+    int regions;      /* about how many the frame is divided into; 150 */
+} qd_events_params;
+
+typedef struct qd_event {
+    double score; /* the motion as a multiple of what is normal, for its place and direction */
+    int is_event; /* 0 or 1 */
+    int x, y, width, height; /* round the most surprising region; zeros if it is no event */
+} qd_event;
+
+QD_API void qd_events_defaults(qd_events_params *params, size_t size, qd_preset preset);
+
+/* Finds unusual motion. Its picture is the frame in colour, with the event's box. */
+QD_API qd_status qd_events_create(qd_context *context, const qd_events_params *params,
+                                  qd_job **job);
+
+/* As qd_job_feed(), for the frames of a normal clip. It needs at least 6 of them first. Going from
+ * one of the two calls to the other starts a new clip. */
+QD_API qd_status qd_events_learn(qd_job *job, const qd_image *frame);
+
+/* Of the latest frame that was fed. */
+QD_API qd_status qd_events_latest(qd_job *job, qd_event *event);
+
+typedef struct qd_shots_params {
+    size_t size;
+    double threshold; /* the least change at a cut, as a share of the frames' contrast; 0.4 */
+    double ratio;     /* and as a multiple of the usual change just before; 2.5 */
+} qd_shots_params;
+
+QD_API void qd_shots_defaults(qd_shots_params *params, size_t size, qd_preset preset);
+
+/* Finds cuts. Its picture is the thumbnail that frames are compared by. */
+QD_API qd_status qd_shots_create(qd_context *context, const qd_shots_params *params, qd_job **job);
+
+/* The first frame of each shot so far. They are the job's, until it is next fed. A cut at the
+ * latest frame is taken back if the next one shows it to have been a flash. */
+QD_API qd_status qd_shots_starts(qd_job *job, const int **starts, int *count);
+
 #ifdef __cplusplus
 }
 #endif

@@ -5,7 +5,7 @@ target_compile_options(oracle PRIVATE -O2)
 target_link_libraries(oracle PUBLIC m)
 
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
-add_library(support STATIC support/check.c support/direct.c support/files.c
+add_library(support STATIC support/check.c support/direct.c support/files.c support/films.c
                            support/program.c support/scenes.c)
 target_link_libraries(support PUBLIC oracle quadrille_objects PkgConfig::CMOCKA)
 target_compile_definitions(support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}"
@@ -50,6 +50,9 @@ quadrille_test(filter command cpu)
 quadrille_test(segment video cpu gl)
 quadrille_test(video command cpu gl)
 quadrille_test(video failures cpu)
+quadrille_test(motion flow cpu gl)
+quadrille_test(motion scenes cpu gl)
+quadrille_test(motion command cpu)
 quadrille_test(job methods cpu gl)
 quadrille_test(cli command cpu)
 quadrille_test(cli files cpu)

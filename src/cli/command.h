@@ -13,6 +13,7 @@ typedef enum option_kind {
     OPTION_OUTPUT,
     OPTION_TRACE,
     OPTION_FINDINGS, /* CSV; or drawn, if it has the name of a picture or a video */
+    OPTION_FIELD,    /* .flo; or likewise drawn */
     OPTION_PICTURE,  /* or a video; its extension names its format */
     OPTION_EXACT_PICTURE = OPTION_PICTURE + QD_NEED_EXACT,
     OPTION_LAYER = OPTION_PICTURE + QD_NEED_ALPHA,
@@ -47,6 +48,7 @@ typedef struct command {
     const char *notes; /* the end of its help */
     int least_operands, most_operands;
     bool needs_output, takes_video; /* one that does not can still take a video's frame */
+    bool compares_frames;           /* then two pictures are a video too, and give one picture */
     option options[MAX_OPTIONS];
     const qd_param_table *table;
     /* Returns the exit status. */
@@ -70,12 +72,16 @@ extern const command *const commands[];
 extern const int command_count;
 
 extern const command segment_command, colorize_command, saliency_command, superpixels_command,
-    filter_command, edges_command, corners_command, view_command;
+    filter_command, edges_command, corners_command, silhouette_command, flow_command, track_command,
+    events_command, shots_command, view_command;
 
 bool takes_common(const command *chosen, int common);
 
 /* Reads the arguments after the command's name, which it reorders. False after a usage error. */
 bool parse_request(const command *chosen, int count, const char **arguments, request *self);
+
+/* Reads FIRST:LAST for the flag of that name; NULL is all frames. False after a usage error. */
+bool parse_frames(const char *name, const char *given, qd_frame_range *range);
 
 /* Whether the user gave the parameter of that name. */
 bool request_has(const request *self, const char *name);

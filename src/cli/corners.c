@@ -1,6 +1,4 @@
 /* quadrille corners */
-#include <math.h>
-
 #include "cli/outputs.h"
 #include "cli/stream.h"
 
@@ -15,39 +13,13 @@ typedef struct search {
     double seconds;
 } search;
 
-/* A red ring with a dark rim, which shows on any picture. */
-static void draw_ring(const qd_image *picture, qd_levels levels, qd_corner at, double radius)
-{
-    static const double red[] = {1, 0.15, 0.15};
-    const double width = radius / 5;
-    const int reach = (int)(radius + 2 * width + 2);
-    for (int y = qd_max((int)at.y - reach, 0); y < qd_min((int)at.y + reach, picture->height);
-         y++) {
-        for (int x = qd_max((int)at.x - reach, 0); x < qd_min((int)at.x + reach, picture->width);
-             x++) {
-            const double off = fabs(hypot(x - (double)at.x, y - (double)at.y) - radius);
-            const double cover = qd_clamp(2 * width + 0.5 - off, 0, 1);
-            for (int c = 0; c < picture->channels && cover > 0; c++) {
-                const double ink = c == 3 ? 1
-                                          : levels.black + (levels.white - levels.black) * red[c] *
-                                                               qd_clamp(width + 0.5 - off, 0, 1);
-                qd_image_set(picture, x, y, c,
-                             255 * cover * ink + (1 - cover) * qd_image_get(picture, x, y, c));
-            }
-        }
-    }
-}
-
 static qd_status draw(const search *self, const qd_image *image)
 {
-    qd_image picture;
-    QD_TRY(qd_image_convert(self->film->context, image, 3 + qd_has_alpha(image), image->sample,
-                            &picture));
-    const qd_levels levels = qd_image_levels(image);
+    qd_sketch sketch;
+    QD_TRY(qd_sketch_start(self->film->context, image, &sketch));
     for (int i = self->list.count - 1; i >= 0; i--)
-        draw_ring(&picture, levels, self->list.corners[i],
-                  fmax(3.5, qd_max(image->width, image->height) / 300.0));
-    return footage_put(self->film, OUTPUT, &picture);
+        qd_sketch_ring(&sketch, self->list.corners[i].x, self->list.corners[i].y, 3.5, QD_RED);
+    return footage_put(self->film, OUTPUT, &sketch.picture);
 }
 
 static void list_corners(const search *self)
@@ -56,7 +28,7 @@ static void list_corners(const search *self)
     for (const qd_corner *each = self->list.corners; each < self->list.corners + self->list.count;
          each++) {
         if (film->is_moving)
-            fprintf(self->table, "%d,", film->asked->frames.first + film->count - 1);
+            fprintf(self->table, "%d,", footage_number(film));
         fprintf(self->table, "%.2f,%.2f,%.6g\n", each->x, each->y, each->strength);
     }
     fflush(self->table); /* for whoever reads a live stream's */

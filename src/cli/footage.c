@@ -10,34 +10,62 @@ static bool writes_video(const request *asked)
     return false;
 }
 
+static bool is_for_one_picture(const request *asked, int index)
+{
+    const char *path = asked->options[index];
+    const option_kind kind = asked->command->options[index].kind;
+    if (is_pictorial(asked, index))
+        return !qd_is_video_name(path) && !is_standard_output(path);
+    return path && (kind == OPTION_TRACE || kind == OPTION_FIELD);
+}
+
 static qd_status check_moving(qd_context *context, const request *asked)
 {
-    for (int i = 0; i < MAX_OPTIONS; i++) {
-        const char *path = asked->options[i];
-        const bool is_picture =
-            is_pictorial(asked, i) && !qd_is_video_name(path) && !is_standard_output(path);
-        if (is_picture || (path && asked->command->options[i].kind == OPTION_TRACE))
+    const command *chosen = asked->command;
+    const char *choice = chosen->compares_frames ? "choose two frames with --frames N:N+1"
+                                                 : "choose a frame with --frames N";
+    for (int i = 0; i < MAX_OPTIONS; i++)
+        if (is_for_one_picture(asked, i))
             return qd_fail(
-                context, QD_ERROR_ARGUMENT,
-                "%s is for one picture, and the input is a video; %schoose a frame with --frames N",
-                path, is_picture && asked->command->takes_video ? "name an .mp4 or .mkv, or " : "");
-    }
-    if (!asked->command->takes_video)
-        return qd_fail(context, QD_ERROR_ARGUMENT,
-                       "the input is a video; choose a frame with --frames N");
-    return QD_OK;
+                context, QD_ERROR_ARGUMENT, "%s is for one picture, and the input is a video; %s%s",
+                asked->options[i],
+                is_pictorial(asked, i) && chosen->takes_video ? "name an .mp4 or .mkv, or " : "",
+                choice);
+    return chosen->takes_video
+               ? QD_OK
+               : qd_fail(context, QD_ERROR_ARGUMENT, "the input is a video; %s", choice);
+}
+
+static int pictures_in(const request *asked)
+{
+    return asked->command->compares_frames ? asked->operand_count : 1;
 }
 
 qd_status footage_open(footage *self, qd_context *context, const request *asked)
 {
     const char *path = asked->operands[0];
+    const bool compares = asked->command->compares_frames;
     *self = (footage){context, asked, .bar = progress_start(asked->common[COMMON_QUIET] != NULL)};
-    if (!asked->common[COMMON_FRAMES] && !writes_video(asked) && !qd_looks_like_video(path))
+    const bool wants_video = asked->common[COMMON_FRAMES] || writes_video(asked);
+    if (pictures_in(asked) > 1 && wants_video)
+        return qd_fail(context, QD_ERROR_ARGUMENT,
+                       "two pictures give one picture, and have no --frames");
+    if (pictures_in(asked) > 1 || (!wants_video && !compares && !qd_looks_like_video(path)))
         return QD_OK;
-    self->is_moving = asked->frames.last > asked->frames.first;
+    self->is_moving = asked->frames.last - asked->frames.first > (compares && !writes_video(asked));
     if (self->is_moving)
         QD_TRY(check_moving(context, asked));
     return qd_decoder_open(context, path, asked->frames, &self->decoder);
+}
+
+int footage_number(const footage *self)
+{
+    return self->asked->frames.first + self->count - 1;
+}
+
+const char *footage_name(const footage *self)
+{
+    return self->asked->operands[self->decoder ? 0 : qd_max(self->count - 1, 0)];
 }
 
 void footage_close(footage *self)
@@ -60,7 +88,7 @@ static qd_status crop(const footage *self, qd_image *frame)
         status = qd_image_copy(self->context, &part, frame);
     }
     qd_image_free(&whole);
-    return qd_name_file(self->context, self->asked->operands[0], status);
+    return qd_name_file(self->context, footage_name(self), status);
 }
 
 qd_status footage_next(footage *self, qd_image *frame)
@@ -68,8 +96,8 @@ qd_status footage_next(footage *self, qd_image *frame)
     *frame = (qd_image){0};
     if (self->decoder)
         QD_TRY(qd_decoder_next(self->decoder, frame));
-    else if (self->count == 0)
-        QD_TRY(qd_image_load(self->context, self->asked->operands[0], frame));
+    else if (self->count < pictures_in(self->asked))
+        QD_TRY(qd_image_load(self->context, self->asked->operands[self->count], frame));
     if (!frame->data)
         return QD_OK;
     if (self->is_moving)

@@ -10,7 +10,7 @@ typedef struct footage {
     qd_context *context;
     const request *asked;
     qd_decoder *decoder; /* NULL for a picture */
-    bool is_moving;      /* a video, of which more than one frame is wanted */
+    bool is_moving;      /* a video, of which more is wanted than makes one picture */
     int count;           /* of the frames so far */
     progress_bar bar;
     qd_encoder *encoders[MAX_OPTIONS];
@@ -22,6 +22,10 @@ void footage_close(footage *self);
 
 /* The next frame, cropped; or an empty one at the end. */
 qd_status footage_next(footage *self, qd_image *frame);
+
+/* The latest frame's number in its video, and its file. */
+int footage_number(const footage *self);
+const char *footage_name(const footage *self);
 
 /* Whether that would not wait. */
 bool footage_is_ready(const footage *self);

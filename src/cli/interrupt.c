@@ -10,8 +10,11 @@ qd_drafts command_drafts;
 static const int interruptions[] = {SIGINT,  SIGTERM, SIGHUP,  SIGQUIT,
                                     SIGXCPU, SIGALRM, SIGUSR1, SIGUSR2};
 
+static bool has_terminal;
+
 static void discard_outputs(void)
 {
+    // NOLINTNEXTLINE(bugprone-signal-handler): it only calls unlink()
     qd_drafts_discard(&command_drafts);
 }
 
@@ -19,7 +22,7 @@ static void discard_outputs(void)
 static void die(int number, const char *line)
 {
     discard_outputs();
-    const char *clear = isatty(STDERR_FILENO) ? "\r\033[K" : ""; /* the progress bar */
+    const char *clear = has_terminal ? "\r\033[K" : ""; /* the progress bar */
     if (write(STDERR_FILENO, clear, strlen(clear)) >= 0)
         (void)!write(STDERR_FILENO, line, strlen(line));
     signal(number, SIG_DFL);
@@ -40,6 +43,7 @@ static void on_crash(int number)
 
 void catch_interruptions(void)
 {
+    has_terminal = isatty(STDERR_FILENO);
     atexit(discard_outputs);
 #ifndef __SANITIZE_ADDRESS__ /* it has more to say */
     signal(SIGSEGV, on_crash);

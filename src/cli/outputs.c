@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -21,6 +22,8 @@ bool is_pictorial(const request *asked, int index)
     if (path && kind == OPTION_FINDINGS && !is_standard_output(path))
         return qd_is_video_name(path) ||
                qd_check_picture_name(NULL, path, QD_NEED_NOTHING) == QD_OK;
+    if (path && kind == OPTION_FIELD)
+        return !strrchr(path, '.') || strcasecmp(strrchr(path, '.'), ".flo") != 0;
     return path && kind >= OPTION_PICTURE;
 }
 
@@ -85,7 +88,7 @@ static qd_status check_standard_output(qd_context *context, const request *asked
     if (asked->common[COMMON_JSON])
         return qd_fail(context, QD_ERROR_ARGUMENT,
                        "--json and --%s cannot both go to standard output", output->name);
-    if (output->kind >= OPTION_PICTURE && isatty(STDOUT_FILENO))
+    if (output->kind >= OPTION_FIELD && isatty(STDOUT_FILENO))
         return qd_fail(context, QD_ERROR_ARGUMENT,
                        "standard output is a terminal: redirect it, or name a file");
     return QD_OK;
@@ -102,6 +105,8 @@ static qd_status check_output(qd_context *context, const request *asked, int ind
         QD_TRY(check_standard_output(context, asked, output));
     if (output->kind >= OPTION_PICTURE)
         QD_TRY(check_name(context, asked, path, (qd_need)(output->kind - OPTION_PICTURE)));
+    else if (is_pictorial(asked, index))
+        QD_TRY(check_name(context, asked, path, QD_NEED_NOTHING));
     return qd_check_writable(context, path);
 }
 

@@ -180,10 +180,9 @@ static bool take_number(const char **text, int most, int *number)
     return true;
 }
 
-static bool read_frames(request *self)
+bool parse_frames(const char *name, const char *given, qd_frame_range *range)
 {
-    const char *text = self->common[COMMON_FRAMES] ? self->common[COMMON_FRAMES] : ":";
-    qd_frame_range *range = &self->frames;
+    const char *text = given ? given : ":";
     *range = QD_ALL_FRAMES;
     const bool has_first = take_number(&text, range->last, &range->first);
     const bool has_colon = *text == ':';
@@ -194,8 +193,7 @@ static bool read_frames(request *self)
         range->last = range->first;
     if (!*text && (has_first || has_colon) && range->first <= range->last)
         return true;
-    say("--frames must be FIRST:LAST or one frame's number, from 0, not '%s'",
-        self->common[COMMON_FRAMES]);
+    say("--%s must be FIRST:LAST or one frame's number, from 0, not '%s'", name, given);
     return false;
 }
 
@@ -257,7 +255,8 @@ bool parse_request(const command *chosen, int count, const char **arguments, req
     if (!read_arguments(self, count, arguments))
         return false;
     return self->common[COMMON_HELP] ||
-           (read_params(self) && read_device(self) && read_frames(self) && read_crop(self) &&
+           (read_params(self) && read_device(self) &&
+            parse_frames("frames", self->common[COMMON_FRAMES], &self->frames) && read_crop(self) &&
             check_operands(self) && name_streams(self));
 }
 

@@ -140,6 +140,8 @@ static void convert_pixel(const qd_image *from, const qd_image *to, int x, int y
 qd_status qd_image_convert(qd_context *context, const qd_image *image, int channels,
                            qd_sample sample, qd_image *converted)
 {
+    if (channels == image->channels && sample == image->sample)
+        return qd_image_copy(context, image, converted);
     QD_TRY(qd_image_create(context, image->width, image->height, channels, sample, converted));
 #pragma omp parallel for
     for (int y = 0; y < image->height; y++)

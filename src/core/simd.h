@@ -28,6 +28,14 @@ QD_INLINE float qd_most(float a, float b)
     return a > b ? a : b;
 }
 
+/* The least and the greatest of any four cannot be it. */
+QD_INLINE float qd_median_of_five(float a, float b, float c, float d, float e)
+{
+    const float low = qd_most(qd_least(a, b), qd_least(c, d));
+    const float high = qd_least(qd_most(a, b), qd_most(c, d));
+    return qd_most(qd_least(low, high), qd_least(qd_most(low, high), e));
+}
+
 /* NaN becomes 0. */
 QD_INLINE float qd_saturate(float value)
 {

@@ -170,6 +170,6 @@ qd_status qd_corners_frame(qd_frame *frame, const qd_corners_params *params, qd_
 {
     if (list)
         *list = (qd_corner_list){0};
-    QD_TRY(qd_frame_check(frame, list));
-    return find(frame->context, frame, NULL, params, list);
+    const qd_status status = qd_frame_check(frame, list);
+    return status == QD_OK && list ? find(frame->context, frame, NULL, params, list) : status;
 }

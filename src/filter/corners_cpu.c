@@ -52,7 +52,7 @@ QD_VECTORISED static void measure(const void *user, int y, const void *const *ro
     const int width = self->width;
     const float *tensors = qd_blur_row(&self->window, width, 3, rows, scratch);
     float *strengths = self->strengths + (size_t)y * (size_t)width;
-    const float harris = self->params->measure == QD_MEASURE_HARRIS;
+    const bool harris = self->params->measure == QD_MEASURE_HARRIS;
     const float k = (float)self->params->harris_k;
 #pragma omp simd
     for (int x = 0; x < width; x++) {
@@ -60,7 +60,7 @@ QD_VECTORISED static void measure(const void *user, int y, const void *const *ro
         const float mean = (t[0] + t[2]) / 2;
         const float spread = sqrtf((t[0] - mean) * (t[0] - mean) + t[1] * t[1]);
         const float least = mean - spread;
-        const float strength = harris > 0 ? least * (mean + spread) - 4 * k * mean * mean : least;
+        const float strength = harris ? least * (mean + spread) - 4 * k * mean * mean : least;
         strengths[x] = least > 0.1F + 0.005F * (mean + spread) ? qd_most(strength, 0) : 0;
     }
 }

@@ -66,7 +66,7 @@ QD_VECTORISED static void suppress(const void *user, int y, const void *const *r
                             : is_upright ? around[5]
                             : falls      ? around[6]
                                          : around[7];
-        const int is_peak = exceeds(own, before) & !exceeds(after, own);
+        const int is_peak = (int)exceeds(own, before) & (int)!exceeds(after, own);
         marks[x] = (uint8_t)(is_peak * ((own > self.low) + (own > self.high)));
     }
 }

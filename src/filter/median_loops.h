@@ -6,7 +6,7 @@ QD_INLINE KEY NAME(key_of)(KEY bits)
 {
     const KEY top = (KEY)(~0U << (8 * sizeof(KEY) - 1));
     if (sizeof(KEY) < sizeof(float))
-        return bits ^ top;
+        return (KEY)(bits ^ top);
     return (KEY)(bits < 0 ? bits ^ ~top : bits);
 }
 
@@ -85,7 +85,7 @@ QD_INLINE void NAME(compare)(const void *const *rows, int span, int step, int fi
     if (batch >= span) {
         NAME(count_below)(rows, span, span, step, first, trials, counts);
         for (int i = 0; i < NAME(LANES); i++)
-            too_high[i] = counts[i] > (KEY)half;
+            too_high[i] = (KEY)(counts[i] > (KEY)half);
         return;
     }
     int16_t totals[NAME(LANES)] = {0};
@@ -96,7 +96,7 @@ QD_INLINE void NAME(compare)(const void *const *rows, int span, int step, int fi
             totals[i] = (int16_t)(totals[i] + counts[i]);
     }
     for (int i = 0; i < NAME(LANES); i++)
-        too_high[i] = totals[i] > half;
+        too_high[i] = (KEY)(totals[i] > half);
 }
 
 /* Bisection, a bit at a time: the median is the greatest value with at most half the keys below it.
@@ -113,7 +113,7 @@ QD_VECTORISED static void NAME(of_many)(const void *const *rows, int span, int s
             KEY trials[NAME(LANES)];
             KEY too_high[NAME(LANES)];
             for (int i = 0; i < NAME(LANES); i++)
-                trials[i] = found[i] ^ (KEY)bit;
+                trials[i] = (KEY)(found[i] ^ (KEY)bit);
             NAME(compare)(rows, span, step, first, trials, too_high);
             for (int i = 0; i < NAME(LANES); i++)
                 found[i] = (KEY)(too_high[i] ? found[i] : trials[i]);

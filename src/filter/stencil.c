@@ -31,7 +31,8 @@ static bool run_band(const qd_stencil *self, int first, int end)
     void *const scratch[2] = {ring + (size_t)span * pitch, ring + (size_t)(span + 1) * pitch};
     for (int loaded = 0, y = first; y < end; y++) {
         for (; loaded < y - first + span; loaded++)
-            load_padded(self, first - self->reach + loaded, ring + (size_t)(loaded % span) * pitch);
+            load_padded(self, first - self->reach + loaded,
+                        ring + (size_t)(loaded % qd_max(span, 1)) * pitch);
         const void *rows[2 * QD_MAX_REACH + 1];
         for (int i = 0; i < span; i++)
             rows[i] = ring + (size_t)((y - first + i) % span) * pitch;

@@ -52,7 +52,7 @@ void qd_store_samples(const float *row, const qd_image *image, int y);
 
 static inline float qd_white_of(qd_sample sample)
 {
-    return sample == QD_U8 ? 255 : sample == QD_U16 ? 65535 : 1;
+    return sample == QD_U8 ? 255.0F : sample == QD_U16 ? 65535.0F : 1.0F;
 }
 
 /* From 0 to 255 between the frame's levels, over a mid-grey ground. As glsl/filter/luma.frag. */

@@ -226,7 +226,7 @@ static qd_status apply_on_cpu(qd_frame *in, const qd_primitive *primitive, void 
         QD_TRY(qd_frame_read(in, &read));
         hold(in, NULL, read);
     }
-    made.data = out ? malloc(made.stride * (size_t)made.height) : NULL;
+    made.data = out ? reallocarray(NULL, (size_t)made.height, made.stride) : NULL;
     if ((out && !made.data) || !primitive->on_cpu(in, call, out ? &made : NULL)) {
         free(made.data);
         return qd_out_of_memory(in->context);

@@ -166,7 +166,7 @@ qd_status qd_write_file(qd_context *context, const char *path, qd_write_fn write
                         const void *content)
 {
     qd_drafts own = {0};
-    FILE *stream;
+    FILE *stream = NULL;
     QD_TRY(
         qd_draft_open(context, context && context->drafts ? context->drafts : &own, path, &stream));
     const qd_status status = fill_and_close(context, path, stream, write, content);

@@ -66,7 +66,7 @@ static qd_status open_on(qd_job *job, qd_gl *gl)
     const double start = qd_job_clock(job);
     const qd_status status = job->kind->open(job);
     job->report.seconds += qd_job_clock(job) - start;
-    if (status != QD_OK || (gl && qd_gl_status(gl) != QD_OK))
+    if (job->kind->close && (status != QD_OK || (gl && qd_gl_status(gl) != QD_OK)))
         job->kind->close(job);
     return qd_job_leave(job, status);
 }
@@ -133,7 +133,7 @@ const qd_report *qd_job_report(const qd_job *job)
 qd_status qd_job_energy(qd_job *job, double *energy)
 {
     QD_TRY(qd_job_enter(job, NULL, energy));
-    *energy = job->kind->energy(job);
+    *energy = job->kind->energy ? job->kind->energy(job) : 0;
     return qd_job_leave(job, QD_OK);
 }
 
@@ -191,7 +191,8 @@ void qd_job_destroy(qd_job *job)
     if (!job)
         return;
     enter(job);
-    job->kind->close(job);
+    if (job->kind->close)
+        job->kind->close(job);
     qd_job_leave(job, QD_OK);
     job->kind->free(job);
 }

@@ -10,10 +10,11 @@
 typedef struct qd_job_kind {
     /* Builds the back end, on job->gl or, if that is NULL, on the CPU. */
     qd_status (*open)(qd_job *job);
-    /* Frees the back end, however far `open` got. */
+    /* Frees the back end, however far `open` got. May be NULL. */
     void (*close)(qd_job *job);
     /* Does one iteration, which is counted already, and updates the rest of the report. */
     void (*step)(qd_job *job);
+    /* NULL if the method minimises nothing. */
     double (*energy)(qd_job *job);
     qd_status (*picture)(qd_job *job, qd_image *picture);
     /* Frees the rest, and the job itself. */

@@ -109,8 +109,9 @@ qd_status qd_saliency_mask(qd_job *job, qd_image *mask)
 
 qd_status qd_saliency_cutout(qd_job *job, qd_image *cutout)
 {
-    if (cutout)
-        *cutout = (qd_image){0};
+    if (!cutout)
+        return qd_salience_find_mask(job, NULL); /* which says so */
+    *cutout = (qd_image){0};
     QD_TRY(qd_salience_find_mask(job, cutout));
     const qd_salience *self = (qd_salience *)job;
     QD_TRY(qd_image_convert(job->context, &self->image, 4, self->image.sample, cutout));

@@ -44,7 +44,7 @@ static void describe(const qd_saliency_cpu *self)
 {
     for (int p = 0; p < self->nodes; p++) {
         const qd_superpixel *own = &self->slic->superpixels[p];
-        self->present[p] = own->area > 0;
+        self->present[p] = (float)(own->area > 0);
         for (int c = 0; c < 3; c++)
             self->features[c][p] = own->lab[c];
         self->features[QD_FEATURE_X][p] = own->x;

@@ -192,8 +192,10 @@ qd_status qd_segment_follow(qd_job *last, const qd_image *frame, qd_job **job)
     const double began = qd_now();
     if (job)
         *job = NULL;
+    QD_TRY(qd_job_enter(last, &kind, job));
+    QD_TRY(qd_job_leave(last, QD_OK));
     qd_model model;
-    QD_TRY(qd_segment_model(last, job ? &model : NULL));
+    QD_TRY(qd_segment_model(last, &model));
     qd_segmentation *before = (qd_segmentation *)last;
     qd_segment_params params = before->origin.params;
     params.start = params.mask = NULL;

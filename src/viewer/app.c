@@ -107,7 +107,8 @@ static qd_status redraw_strokes(app *self)
 
 static qd_status start_run(app *self, const qd_image *previous)
 {
-    const inputs given = {source_preview(&self->state.source), &self->layer, previous};
+    const inputs given = {source_preview(&self->state.source), &self->layer, previous,
+                          self->state.view};
     return run_start(&self->running, self->context, &given, &self->state.settings);
 }
 
@@ -173,7 +174,8 @@ static qd_status restart(app *self, qd_image *previous)
     run_end(&self->running);
     QD_TRY(reduce_source(self));
     QD_TRY(redraw_strokes(self));
-    if (chosen->paints && !has_marks(&self->layer))
+    if ((chosen->paints && !has_marks(&self->layer)) ||
+        (chosen->needs_video && !state->source.video))
         return QD_OK;
     if (previous->data || !self->rehearsal)
         return start_run(self, previous->data ? previous : NULL);

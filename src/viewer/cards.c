@@ -52,7 +52,7 @@ static void draw_message(canvas *pad, box room, rgba colour, const char *headlin
 static void draw_help(canvas *pad, box room)
 {
     static const char *const rows[][2] = {
-        {"1 – 8", "Choose the algorithm"},
+        {"1 – 9", "Choose the algorithm"},
         {"Space", "Pause or go on"},
         {".", "One iteration, or one frame"},
         {"R", "Restart with a new seed"},
@@ -142,6 +142,8 @@ void draw_cards(canvas *pad, const viewer_state *state, waiting awaited)
                      state->wants_quit ? "Quitting after that. Press Q again to give it up." : "");
     } else if (awaited == FOR_SHADERS) {
         draw_message(pad, room, COLOUR_ACCENT, "Preparing the shaders…", "");
+    } else if (state->settings.mode->method->needs_video && !state->source.video) {
+        draw_message(pad, room, COLOUR_ACCENT, "Motion needs a video. Drop one here.", "");
     } else if (awaited == FOR_STROKES) {
         draw_message(pad, room, COLOUR_ACCENT,
                      "Paint a few strokes, and their colours will spread.",

@@ -40,12 +40,18 @@ static void next_view(viewer_state *state)
 {
     const int next = state->view + 1;
     state->view = next < MAX_VIEWS && state->settings.mode->method->views[next] ? next : 0;
+    state->wants_restart |= state->settings.mode->method->needs_video;
 }
 
 static void save(viewer_state *state)
 {
-    if (saver_add(state->saver, state->context, &state->source, state_strokes(state),
-                  &state->settings) != QD_OK)
+    const method *shown = state->settings.mode->method;
+    char line[128];
+    snprintf(line, sizeof line, "quadrille %s VIDEO -o out.mp4", shown->views[state->view]);
+    if (shown->needs_video)
+        state_tell(state, false, "Motion is saved as a whole video, by this command:", line);
+    else if (saver_add(state->saver, state->context, &state->source, state_strokes(state),
+                       &state->settings) != QD_OK)
         state_tell(state, true, "Cannot save", qd_context_error(state->context));
 }
 

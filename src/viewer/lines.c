@@ -18,7 +18,7 @@ void draw_lines(canvas *pad, const viewer_state *state, const result *shown)
         if (fmin(x0, x1) < divider)
             continue;
         const bool is_dot = x0 == x1 && y0 == y1;
-        const rgba opacity = (rgba)lround(55 + 200 * line->strength);
+        const rgba opacity = (rgba)lroundf(55 + 200 * line->strength);
         canvas_line(pad, x0 / view->unit, y0 / view->unit, x1 / view->unit, y1 / view->unit,
                     is_dot ? 5 : 1.3, (is_dot ? 0xffed3300U : 0x8fd0ff00U) | opacity);
     }

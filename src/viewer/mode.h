@@ -13,8 +13,15 @@ typedef struct knob {
     void (*adjust)(qd_any_params *params); /* moves others along with it; or NULL */
 } knob;
 
-enum { LOOK_CLASSES, LOOK_OUTLINES = 2 };                 /* of viewer/labels.frag */
-enum { LOOK_GREY, LOOK_CUTOUT, LOOK_DIMMED, LOOK_LINES }; /* of viewer/map.frag */
+enum { LOOK_CLASSES, LOOK_OUTLINES = 2 }; /* of viewer/labels.frag */
+enum {
+    LOOK_GREY,
+    LOOK_CUTOUT,
+    LOOK_DIMMED,
+    LOOK_LINES,
+    LOOK_COLOURS,
+    LOOK_PHOTO
+}; /* of viewer/map.frag */
 
 /* A job's current result, ready to draw. */
 typedef struct result {
@@ -33,6 +40,7 @@ typedef struct inputs {
     const qd_image *image;
     const qd_image *strokes;  /* an RGBA layer, for a method that paints */
     const qd_image *previous; /* its last result on this image, or NULL */
+    int view;
 } inputs;
 
 enum { MAX_KNOBS = 3, MAX_VIEWS = 6, MAX_MODES = 9 };
@@ -42,6 +50,8 @@ typedef struct method {
     const qd_param_table *table;
     const char *shader; /* draws a result; it includes viewer/frame.glsl */
     bool paints;        /* whether the mouse paints strokes for it */
+    /* Each view is then a command of its own, whose result is no single picture to save. */
+    bool needs_video;
     /* The most pixels of a preview, on a software renderer and on a GPU: few enough to keep the
      * window lively. */
     int most_pixels[2];
@@ -49,7 +59,7 @@ typedef struct method {
     knob knobs[MAX_KNOBS];
     qd_status (*create)(qd_context *context, const inputs *given, const qd_any_params *params,
                         qd_job **job);
-    /* For a video's next frame, if it goes on from the last; or NULL. */
+    /* For a video's next frame, if it goes on from the last, which it may give back; or NULL. */
     qd_status (*follow)(qd_job *last, const qd_image *frame, qd_job **job);
     /* Cuts a run down to the few iterations that use all of its shaders, and clears the
      * parameters that have no bearing on those. */
@@ -71,6 +81,6 @@ typedef struct mode {
 extern const mode modes[];
 extern const int mode_count;
 
-extern const method segment_method, colorize_method, saliency_method, edges_method;
+extern const method segment_method, colorize_method, saliency_method, edges_method, motion_method;
 
 #endif

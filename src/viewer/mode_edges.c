@@ -22,11 +22,6 @@ static qd_status open_nothing(qd_job *job)
     return QD_OK;
 }
 
-static void close_nothing(qd_job *job)
-{
-    (void)job;
-}
-
 /* The engine keeps any failure for the job. */
 static void step(qd_job *job)
 {
@@ -35,12 +30,6 @@ static void step(qd_job *job)
         qd_edges_frame(self->frame, &self->params, self->frame);
     job->report.stop = QD_STOP_COMPLETED;
     job->report.fraction = 1;
-}
-
-static double no_energy(qd_job *job)
-{
-    (void)job;
-    return 0;
 }
 
 static qd_status read_edges(qd_job *job, qd_image *picture)
@@ -56,8 +45,7 @@ static void free_job(qd_job *job)
     free(self);
 }
 
-static const qd_job_kind kind = {open_nothing, close_nothing, step,
-                                 no_energy,    read_edges,    free_job};
+static const qd_job_kind kind = {open_nothing, NULL, step, NULL, read_edges, free_job};
 
 static qd_status set_up(features *self, const qd_image *image, const qd_edges_params *params)
 {

@@ -9,6 +9,7 @@ const mode modes[] = {
     {"colorize", "Colorize", &colorize_method},
     {"saliency", "Saliency", &saliency_method},
     {"edges", "Edges and corners", &edges_method},
+    {"motion", "Motion", &motion_method},
 };
 
 const int mode_count = QD_COUNT(modes);

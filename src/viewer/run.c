@@ -64,6 +64,10 @@ qd_status run_next_frame(run *self, qd_context *context, const qd_image *frame,
     qd_job *job = NULL;
     QD_TRY(same->follow ? same->follow(self->job, frame, &job)
                         : same->create(context, &(inputs){frame}, &chosen->params, &job));
+    if (job == self->job) {
+        self->shown_view = -1;
+        return QD_OK;
+    }
     run_end(self);
     self->method = same;
     self->job = job;

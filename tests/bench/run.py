@@ -1,20 +1,21 @@
 """Measures Quadrille beside plain C and its peers, and prints the tables of docs/benchmarks.md.
 
-With QUADRILLE_DATA set to a folder that has bsds/, ecssd/, kodak/ and scribbles/, those are
-measured too.
+With QUADRILLE_DATA set to a folder that has bsds/, ecssd/, kodak/, middlebury/, scribbles/ and
+video/, those are measured too.
 """
 import argparse
 import tempfile
 from pathlib import Path
 
 import colorize
+import motion
 import primitives
 import saliency
 import segment
 import video
 from harness import ROOT, Bench
 
-SECTIONS = {name: section for module in (segment, colorize, saliency, primitives, video)
+SECTIONS = {name: section for module in (segment, colorize, saliency, primitives, video, motion)
             for name, section in module.SECTIONS.items()}
 
 

@@ -191,7 +191,7 @@ TEST(a_chessboards_corners_are_found_within_a_pixel_and_nothing_else)
         qd_image image = chessboard(angle, i < 4 ? 2 : 9, &(qd_random){3});
         qd_corners_params params;
         qd_corners_defaults(&params, sizeof params, QD_PRESET_BEST);
-        params.measure = i % 2;
+        params.measure = (qd_measure)(i % 2);
         qd_corner_list list;
         assert_ok(qd_corners(context, &image, &params, &list));
         assert_int_equal(list.count,

@@ -103,7 +103,8 @@ TEST(a_damaged_file_gives_a_picture_or_an_error)
     for (int turn = 0; turn < 1200; turn++) {
         size_t size;
         char *bytes = read_file(paths[turn % QD_COUNT(paths)], &size);
-        bytes[qd_random_below(&random, (uint32_t)size)] ^= (char)(1 << qd_random_below(&random, 7));
+        ((uint8_t *)bytes)[qd_random_below(&random, (uint32_t)size)] ^=
+            (uint8_t)(1 << qd_random_below(&random, 7));
         write_file("damaged", bytes, size);
         free(bytes);
         qd_image image;

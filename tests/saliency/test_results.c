@@ -86,7 +86,7 @@ TEST(any_shape_gives_a_valid_map_and_a_flat_image_a_black_one)
     for (int i = 0; i < 2 * QD_COUNT(shapes); i++) {
         qd_image image =
             noise_image(shapes[i / 2][0], shapes[i / 2][1], i % 3 ? 3 : 1, QD_F32, &random);
-        const qd_saliency_params params = preset(i % 2);
+        const qd_saliency_params params = preset((qd_preset)(i % 2));
         qd_image results[2];
         for (int flat = 0; flat < 2; flat++) {
             assert_ok(qd_saliency(context, &image, &params, NULL, NULL, &results[0], &results[1]));

@@ -96,7 +96,8 @@ TEST(regions_are_connected_and_numbered_for_any_shape)
                                     {64, 64, 1}, {90, 70, 100}, {300, 300, 40000}};
     qd_random random = {2};
     for (int i = 0; i < (int)(sizeof shapes / sizeof *shapes); i++) {
-        qd_image image = noise_image(shapes[i][0], shapes[i][1], 1 + i % 4, i % 3, &random);
+        qd_image image =
+            noise_image(shapes[i][0], shapes[i][1], 1 + i % 4, (qd_sample)(i % 3), &random);
         const qd_superpixels_params params = asking(shapes[i][2], 3);
         qd_image outlines;
         qd_image labels;

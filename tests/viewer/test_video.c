@@ -21,6 +21,17 @@ TEST(a_paused_one_steps_and_its_frame_is_saved_as_the_command_writes_it)
     assert_contains(view("8 space r s").out, "--frames 0");
 }
 
+TEST(motion_goes_through_its_three_methods)
+{
+    static const char *const keys[] = {"9", "9 v", "9 v v"};
+    for (int i = 0; i < 3; i++) {
+        const outcome played = quadrille("view", "a.mkv", "--size", "400x300", "--keys", keys[i],
+                                         "--json", "--screenshot", i % 2 ? "odd.png" : "even.png");
+        assert_contains(played.out, "\"iterations\": 4");
+        assert_true(i == 0 || !same_files("odd.png", "even.png"));
+    }
+}
+
 TEST(damage_is_shown_and_fails_the_replay)
 {
     assert_success(shell(MAKE_CLIP(60, "-c:v ffv1 b.mkv") "&& head -c 20000 b.mkv >a.mkv"));
@@ -34,6 +45,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_plays_to_the_end_in_every_mode_that_can),
         cmocka_unit_test(a_paused_one_steps_and_its_frame_is_saved_as_the_command_writes_it),
+        cmocka_unit_test(motion_goes_through_its_three_methods),
         cmocka_unit_test(damage_is_shown_and_fails_the_replay),
     };
     return RUN_VIDEO_TESTS(tests);

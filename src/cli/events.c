@@ -1,0 +1,83 @@
+/* quadrille events */
+#include "cli/feed.h"
+
+enum { OUTPUT, DRAW, NORMAL, NORMAL_FRAMES };
+
+static qd_status learn_from(footage *normal, qd_job *job)
+{
+    for (;;) {
+        qd_image frame;
+        QD_TRY(footage_next(normal, &frame));
+        if (!frame.data)
+            return QD_OK;
+        const qd_status status = qd_events_learn(job, &frame);
+        qd_image_free(&frame);
+        QD_TRY(qd_name_file(normal->context, footage_name(normal), status));
+    }
+}
+
+/* The normal clip is read as a request of its own, with the same crop. */
+static qd_status create_job(footage *film, qd_job **job)
+{
+    QD_TRY(qd_events_create(film->context, &film->asked->params.events, job));
+    const char *path = film->asked->options[NORMAL];
+    request lesson = *film->asked;
+    lesson.operands = &path;
+    lesson.common[COMMON_FRAMES] = ":"; /* so that it is taken as a video */
+    parse_frames("normal-frames", lesson.options[NORMAL_FRAMES], &lesson.frames);
+    footage normal;
+    qd_status status = footage_open(&normal, film->context, &lesson);
+    if (status == QD_OK)
+        status = learn_from(&normal, *job);
+    footage_close(&normal);
+    return status;
+}
+
+static qd_status list_event(const footage *film, qd_job *job, FILE *table, json_t *report)
+{
+    qd_event event;
+    QD_TRY(qd_events_latest(job, &event));
+    if (table)
+        fprintf(table, "%d,%.4f,%d,%d,%d,%d,%d\n", footage_number(film), event.score,
+                event.is_event, event.x, event.y, event.width, event.height);
+    const json_int_t before = json_integer_value(json_object_get(report, "events"));
+    json_object_set_new(report, "events", json_integer(before + event.is_event));
+    return QD_OK;
+}
+
+static int run(const request *asked)
+{
+    if (!asked->options[NORMAL])
+        say("--normal is missing: name a video of the same scene in which nothing is amiss");
+    else if (parse_frames("normal-frames", asked->options[NORMAL_FRAMES], &(qd_frame_range){0}))
+        return run_fed(
+            asked, &(feed_command){create_job, "frame,score,event,x,y,width,height", list_event});
+    return EXIT_USAGE;
+}
+
+const command events_command = {
+    .name = "events",
+    .synopsis = "VIDEO --normal VIDEO -o scores.csv [flags]",
+    .summary = "Find motion that is unusual for a scene",
+    .notes = "Example:\n"
+             "  quadrille events today.mp4 --normal quiet.mp4 -o scores.csv --draw boxed.mp4\n",
+    .least_operands = 1,
+    .most_operands = 1,
+    .needs_output = true,
+    .takes_video = true,
+    .compares_frames = true,
+    .options =
+        {
+            [OUTPUT] = {"output", OPTION_FINDINGS, "FILE",
+                        "list frame,score,event,x,y,width,height; or, given a video's name, draw "
+                        "the boxes",
+                        'o'},
+            [DRAW] = {"draw", OPTION_PICTURE, "FILE", "draw them as well"},
+            [NORMAL] = {"normal", OPTION_INPUT, "VIDEO",
+                        "learn what is normal from this; --crop applies to it too"},
+            [NORMAL_FRAMES] = {"normal-frames", OPTION_TEXT, "FIRST:LAST",
+                               "and from these frames of it"},
+        },
+    .table = &qd_events_table,
+    .run = run,
+};

@@ -1,0 +1,28 @@
+/* quadrille silhouette */
+#include "cli/feed.h"
+
+static qd_status create_job(footage *film, qd_job **job)
+{
+    return qd_silhouette_create(film->context, &film->asked->params.silhouette, job);
+}
+
+static int run(const request *asked)
+{
+    return run_fed(asked, &(feed_command){create_job});
+}
+
+const command silhouette_command = {
+    .name = "silhouette",
+    .synopsis = "VIDEO -o out.mp4 [flags]",
+    .summary = "Find what moves before a still camera",
+    .notes = "Example:\n"
+             "  quadrille silhouette street.mp4 -o moving.mkv --closing 4\n",
+    .least_operands = 1,
+    .most_operands = 2,
+    .needs_output = true,
+    .takes_video = true,
+    .compares_frames = true,
+    .options = {{"output", OPTION_PICTURE, "FILE", "write what moves as white on black", 'o'}},
+    .table = &qd_silhouette_table,
+    .run = run,
+};
