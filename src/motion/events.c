@@ -43,7 +43,7 @@ void qd_events_defaults(qd_events_params *params, size_t size, qd_preset preset)
 enum { DIRECTIONS = 8, HISTORY = 5, FLOW_PIXELS = 160000 };
 
 /* A lane is half trusted once traffic has crossed it so many times its own width. */
-static const float BUSY = 2;
+static const float BUSY = 1.4F;
 /* What is allowed beyond the normal speed: a factor, a share of the fastest of all, and pixels. */
 static const float MARGIN = 1.2F, SLACK = 0.1F, NOISE = 0.2F;
 
@@ -106,9 +106,13 @@ static float median_speed(const region *of, int d)
 
 static void measure(watch *self)
 {
+    const qd_pair *frames = &self->frames;
+    const qd_plane *after = &frames->after.levels[frames->after.first];
+    const qd_plane *before =
+        frames->before.count ? &frames->before.levels[frames->after.first] : after;
     for (int half = 0; half < 2; half++) {
         qd_motion_steps_for(self->motion.job.gl)
-            ->regions(&self->flow, half ? -1 : 1, &self->speeds);
+            ->regions(before, after, &self->flow, half ? -1 : 1, &self->speeds);
         qd_plane_read(&self->speeds, self->read[0]);
         for (int r = 0; r < qd_cell_count(&self->cells); r++) {
             region *own = &self->regions[r];

@@ -74,7 +74,7 @@ void qd_subtract_cpu(const qd_frame *frame, const qd_silhouette_params *params, 
             if (params->background == QD_BACKGROUND_MIXTURE) {
                 qd_plane_row(mask, y)[x] = is_foreground((mixture *)own, colour, reach, rate);
             } else {
-                qd_plane_row(mask, y)[x] = count > 0 && gap(colour, own) > least;
+                qd_plane_row(mask, y)[x] = (float)(count > 0 && gap(colour, own) > least);
                 memcpy(own, colour, sizeof colour);
             }
         }

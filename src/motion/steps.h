@@ -22,7 +22,8 @@ typedef struct qd_motion_steps {
                    const qd_plane *flow, const qd_plane *spare);
     /* Each region's speed in four directions from east by south, or in the opposite four if `sign`
      * is -1. */
-    void (*regions)(const qd_plane *flow, float sign, const qd_plane *speeds);
+    void (*regions)(const qd_plane *before, const qd_plane *after, const qd_plane *flow, float sign,
+                    const qd_plane *speeds);
 
     /* Sparse flow at one level, for the first `count` points. A point is (x, y, u, v), in the
      * frame's pixels. */

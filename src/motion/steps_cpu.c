@@ -67,8 +67,8 @@ static void bound_cell(int i, int cells, int length, int *first, int *end)
     *end = qd_max((i + 1) * length / cells, *first + 1);
 }
 
-static void measure_region(const qd_plane *flow, float sign, const qd_plane *speeds, int column,
-                           int row)
+static void measure_region(const qd_plane *before, const qd_plane *after, const qd_plane *flow,
+                           float sign, const qd_plane *speeds, int column, int row)
 {
     int left;
     int right;
@@ -78,13 +78,15 @@ static void measure_region(const qd_plane *flow, float sign, const qd_plane *spe
     bound_cell(row, speeds->height, flow->height, &top, &bottom);
     float sums[4] = {0};
     for (int y = top; y < bottom; y++) {
-        for (const float *f = qd_plane_near(flow, left, y); f < qd_plane_row(flow, y) + 2 * right;
-             f += 2) {
+        for (int x = left; x < right; x++) {
+            const float *f = qd_plane_near(flow, x, y);
+            const float change = *qd_plane_near(after, x, y) - *qd_plane_near(before, x, y);
+            const float evidence = change * change / (change * change + 64);
             const float along[4] = {f[0], (f[0] + f[1]) * (float)M_SQRT1_2, f[1],
                                     (f[1] - f[0]) * (float)M_SQRT1_2};
             for (int d = 0; d < 4; d++) {
                 const float speed = qd_most(sign * along[d], 0);
-                sums[d] += speed * speed * speed * speed;
+                sums[d] += evidence * speed * speed * speed * speed;
             }
         }
     }
@@ -93,11 +95,12 @@ static void measure_region(const qd_plane *flow, float sign, const qd_plane *spe
             sqrtf(sqrtf(sums[d] / (float)((right - left) * (bottom - top))));
 }
 
-static void regions(const qd_plane *flow, float sign, const qd_plane *speeds)
+static void regions(const qd_plane *before, const qd_plane *after, const qd_plane *flow, float sign,
+                    const qd_plane *speeds)
 {
     for (int row = 0; row < speeds->height; row++)
         for (int column = 0; column < speeds->width; column++)
-            measure_region(flow, sign, speeds, column, row);
+            measure_region(before, after, flow, sign, speeds, column, row);
 }
 
 static bool corners(qd_gl *gl, const qd_frame *frame, void *search, qd_texture *unused)

@@ -87,10 +87,13 @@ static bool refine(const qd_plane *before, const qd_plane *after, const qd_flow_
     return true;
 }
 
-static void regions(const qd_plane *flow, float sign, const qd_plane *speeds)
+static void regions(const qd_plane *before, const qd_plane *after, const qd_plane *flow, float sign,
+                    const qd_plane *speeds)
 {
     qd_gl_run(flow->gl, &(qd_pass){.shader = "motion/regions.frag",
-                                   .inputs = {{"flow", flow->texture}},
+                                   .inputs = {{"before", before->texture},
+                                              {"after", after->texture},
+                                              {"flow", flow->texture}},
                                    .uniforms = {{"cells", QD_INTS(speeds->width, speeds->height)},
                                                 {"facing", &sign}},
                                    .target = speeds->texture});

@@ -190,10 +190,9 @@ static qd_status try_to_follow(qd_segmentation *last, const qd_image *frame,
 qd_status qd_segment_follow(qd_job *last, const qd_image *frame, qd_job **job)
 {
     const double began = qd_now();
-    if (job)
-        *job = NULL;
-    QD_TRY(qd_job_enter(last, &kind, job));
-    QD_TRY(qd_job_leave(last, QD_OK));
+    if (!job)
+        return qd_job_enter(last, &kind, NULL); /* which says so */
+    *job = NULL;
     qd_model model;
     QD_TRY(qd_segment_model(last, &model));
     qd_segmentation *before = (qd_segmentation *)last;
@@ -202,7 +201,7 @@ qd_status qd_segment_follow(qd_job *last, const qd_image *frame, qd_job **job)
     params.prior = NULL;
     params.model = &model;
     QD_TRY(try_to_follow(before, frame, params, job));
-    if (job && *job)
+    if (*job)
         return qd_job_keep(job, qd_job_open(*job, began));
     params.model = before->origin.has_model ? &model : NULL;
     return qd_segment_create(last->context, frame, &params, job);
