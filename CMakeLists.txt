@@ -70,7 +70,12 @@ target_link_libraries(quadrille PRIVATE quadrille_objects)
 target_include_directories(quadrille INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
 # Alone in a folder, so that our other headers cannot hide a caller's.
 configure_file(src/quadrille.h include/quadrille.h COPYONLY)
-target_link_options(quadrille PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+# Hidden visibility misses the linker's own names, and functions that have an AVX2 version.
+file(STRINGS src/quadrille.h declarations REGEX "^QD_API ")
+string(REGEX MATCHALL "qd_[a-z_]+\\(" exports "${declarations}")
+string(REPLACE "(" "" exports "${exports}")
+file(CONFIGURE OUTPUT exports.map CONTENT "{ global: ${exports}; local: *; };\n")
+target_link_options(quadrille PRIVATE LINKER:--version-script=${PROJECT_BINARY_DIR}/exports.map)
 set_target_properties(quadrille PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 
 file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
