@@ -103,9 +103,10 @@ TEST(memory_does_not_grow_with_the_length)
 #ifdef __SANITIZE_ADDRESS__
     skip(); /* it holds on to what is freed */
 #endif
-    assert_success(shell(MAKE_CLIP(3000, "-c:v ffv1 long.mkv")));
+    assert_success(shell(MAKE_CLIP(3000, "-s 160x120 -c:v ffv1 long.mkv")));
+    /* A peak is the greatest of the command's and ffmpeg's, so the frames must outweigh ffmpeg. */
     const long short_one = peak_kilobytes(":299");
-    assert_in_range(peak_kilobytes(":"), 0, short_one + 4000); /* the frames would be 26,000 */
+    assert_in_range(peak_kilobytes(":"), 0, short_one + 4000); /* the frames would be 155,000 */
 }
 
 int main(void)
