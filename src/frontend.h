@@ -5,12 +5,14 @@
 #include "core/context.h" /* to report their own failures as the library does */
 #include "core/image.h"
 #include "core/levels.h"
+#include "core/matrix.h"
 #include "core/numeric.h"
 #include "core/params.h"
 #include "core/random.h"
 #include "core/sketch.h"
 #include "gl/gl.h" /* for the viewer, which hosts an OpenGL context */
 #include "io/codecs.h"
+#include "io/matrix.h"
 #include "io/numbers.h"
 #include "io/picture.h"
 #include "job/job.h"
@@ -19,7 +21,7 @@
 
 extern const qd_param_table qd_segment_table, qd_colorize_table, qd_superpixels_table,
     qd_saliency_table, qd_filter_table, qd_edges_table, qd_corners_table, qd_silhouette_table,
-    qd_flow_table, qd_track_table, qd_events_table, qd_shots_table;
+    qd_flow_table, qd_track_table, qd_events_table, qd_shots_table, qd_rerank_table;
 
 /* Room for the parameters of any method. */
 typedef union qd_any_params {
@@ -35,6 +37,7 @@ typedef union qd_any_params {
     qd_track_params track;
     qd_events_params events;
     qd_shots_params shots;
+    qd_rerank_params rerank;
 } qd_any_params;
 
 #endif

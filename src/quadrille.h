@@ -695,6 +695,89 @@ QD_API qd_status qd_shots_create(qd_context *context, const qd_shots_params *par
  * latest frame is taken back if the next one shows it to have been a flash. */
 QD_API qd_status qd_shots_starts(qd_job *job, const int **starts, int *count);
 
+/* ---- Retrieval ------------------------------------------------------------------------------ */
+
+#define QD_MAX_ITEMS 16384
+#define QD_DESCRIPTOR_LENGTH 224
+
+/* What a photo or a video looks like. The first 128 values are its colours, by BIC; a video's edges
+ * and motion follow, where a photo has zeros. */
+typedef struct qd_descriptor {
+    float values[QD_DESCRIPTOR_LENGTH];
+} qd_descriptor;
+
+/* Of a photo. Transparent pixels do not count, and deep data is stretched as for superpixels. */
+QD_API qd_status qd_describe(qd_context *context, const qd_image *photo, qd_descriptor *descriptor);
+
+/* For a video: a job that is fed its frames, as the motion jobs are, and has no picture. */
+QD_API qd_status qd_describe_create(qd_context *context, qd_job **job);
+
+/* Of the frames so far. */
+QD_API qd_status qd_describe_video(qd_job *job, qd_descriptor *descriptor);
+
+/* The distance from item i to item j is values[i * count + j]. It can describe your own memory. */
+typedef struct qd_matrix {
+    int count;
+    float *values;
+} qd_matrix;
+
+/* A list for each query, best first: that of query i begins at items[i * length]. */
+typedef struct qd_ranks {
+    int count, length;
+    int *items;
+} qd_ranks;
+
+/* Only for those that the library filled in. They are left empty. */
+QD_API void qd_matrix_free(qd_matrix *matrix);
+QD_API void qd_ranks_free(qd_ranks *ranks);
+
+/* The L1 distances between all pairs. */
+QD_API qd_status qd_distances(qd_context *context, const qd_descriptor *descriptors, int count,
+                              qd_matrix *distances);
+
+/* Re-ranking by contextual spaces. An iteration, for K from first_k to last_k, is
+ *
+ *     A'[i, l] = sqrt((A[i, l] / K)^2 + (a weighted mean of A[j, l], j the K nearest to i)^2)
+ *     A = min(A', its transpose), with a zero diagonal
+ *
+ * K stops at the number of other items. The job has no picture and no energy. */
+
+typedef enum qd_variant {
+    QD_VARIANT_MODIFIED = 0, /* the neighbours are found once */
+    QD_VARIANT_ORIGINAL      /* and again after each iteration */
+} qd_variant;
+
+typedef struct qd_rerank_params {
+    size_t size;
+    qd_variant variant; /* modified */
+    int first_k;        /* 1 */
+    int last_k;         /* up to 1000; larger classes want more; 8 */
+    int top;            /* the length of each ranked list; 0, for all items */
+} qd_rerank_params;
+
+/* The presets are the same. */
+QD_API void qd_rerank_defaults(qd_rerank_params *params, size_t size, qd_preset preset);
+
+/* Distances must be finite and not negative. `params`, `progress`, `ranks` and `reranked` (the new
+ * distances) may each be NULL. */
+QD_API qd_status qd_rerank(qd_context *context, const qd_matrix *distances,
+                           const qd_rerank_params *params, qd_progress_fn progress, void *user,
+                           qd_ranks *ranks, qd_matrix *reranked);
+
+QD_API qd_status qd_rerank_create(qd_context *context, const qd_matrix *distances,
+                                  const qd_rerank_params *params, qd_job **job);
+
+/* By the current distances. A list begins with its query, and ties go to the lower index. The CPU
+ * sorts, on any device, which adds to the report's seconds. */
+QD_API qd_status qd_rerank_ranks(qd_job *job, qd_ranks *ranks);
+
+QD_API qd_status qd_rerank_matrix(qd_job *job, qd_matrix *distances);
+
+/* Mean average precision, in percent, given a class for each item. A query is its own first hit,
+ * and an item that a shortened list lacks is a miss. */
+QD_API qd_status qd_ranks_score(qd_context *context, const qd_ranks *ranks, const int *classes,
+                                double *percent);
+
 #ifdef __cplusplus
 }
 #endif

@@ -16,5 +16,5 @@ void main()
     for (int y = 0; y < SAMPLES; y++)
         for (int x = 0; x < SAMPLES; x++)
             mean.rgb += colourAt((first + ivec2(x, y)) * textureSize(image, 0) / (cells * SAMPLES));
-    mean /= float(SAMPLES * SAMPLES);
+    mean = vec4(mean.rgb / float(SAMPLES * SAMPLES), 1.0);
 }

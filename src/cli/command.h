@@ -49,6 +49,7 @@ typedef struct command {
     int least_operands, most_operands;
     bool needs_output, takes_video; /* one that does not can still take a video's frame */
     bool compares_frames;           /* then two pictures are a video too, and give one picture */
+    bool takes_whole_files;         /* so there is no --frames or --crop */
     option options[MAX_OPTIONS];
     const qd_param_table *table;
     /* Returns the exit status. */
@@ -73,7 +74,10 @@ extern const int command_count;
 
 extern const command segment_command, colorize_command, saliency_command, superpixels_command,
     filter_command, edges_command, corners_command, silhouette_command, flow_command, track_command,
-    events_command, shots_command, view_command;
+    events_command, shots_command, index_command, rerank_command, view_command;
+
+/* The table of a command that has none. */
+extern const qd_param_table no_params;
 
 bool takes_common(const command *chosen, int common);
 

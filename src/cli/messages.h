@@ -12,7 +12,7 @@ void say_notice(void *unused, const char *notice);
 
 typedef struct progress_bar {
     bool enabled, visible;
-    double next_draw;
+    double began, next_draw;
 } progress_bar;
 
 /* The bar shows only on a terminal, and only once the wait is noticeable. */
@@ -20,6 +20,8 @@ progress_bar progress_start(bool quiet);
 void progress_update(progress_bar *bar, const qd_report *report);
 /* Of a video. `total` is 0 if unknown. */
 void progress_count(progress_bar *bar, int done, int total);
+/* Of files, with the time left. `fraction` is of the work. */
+void progress_files(progress_bar *bar, int done, int total, double fraction);
 /* Shows at once, for a wait that reports no progress. */
 void progress_announce(progress_bar *bar, const char *activity);
 void progress_end(progress_bar *bar);

@@ -49,14 +49,14 @@ static bool identify(const char *path, identity *file)
 {
     file->name = "";
     if (stat(path, &file->node) == 0)
-        return S_ISREG(file->node.st_mode);
+        return S_ISREG(file->node.st_mode) || S_ISDIR(file->node.st_mode);
     char copy[PATH_MAX];
     snprintf(copy, sizeof copy, "%s", path);
     file->name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
     return stat(dirname(copy), &file->node) == 0;
 }
 
-static bool same_file(const char *one, const char *other)
+bool is_same_file(const char *one, const char *other)
 {
     identity a;
     identity b;
@@ -70,13 +70,13 @@ static qd_status check_distinct(qd_context *context, const request *asked, int i
 {
     const char *path = asked->options[index];
     for (int i = 0; i < asked->operand_count; i++)
-        if (same_file(path, asked->operands[i]))
+        if (is_same_file(path, asked->operands[i]))
             return qd_fail(context, QD_ERROR_ARGUMENT, "%s: an output would replace this input",
                            path);
     const option *options = asked->command->options;
     for (int i = 0; i < MAX_OPTIONS; i++)
         if (i != index && asked->options[i] && options[i].kind >= OPTION_INPUT &&
-            same_file(path, asked->options[i]))
+            is_same_file(path, asked->options[i]))
             return qd_fail(context, QD_ERROR_ARGUMENT, "%s: named by both --%s and --%s", path,
                            options[index].name, options[i].name);
     return QD_OK;

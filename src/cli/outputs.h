@@ -7,6 +7,9 @@
 /* Finds what is wrong with the outputs before any work is done. Returns an exit status. */
 int check_outputs(const request *asked);
 
+/* Whether or not it exists yet. */
+bool is_same_file(const char *one, const char *other);
+
 bool is_standard_output(const char *path);
 
 /* Whether that option was given, and is to be a picture or a video. */

@@ -29,7 +29,7 @@ bool takes_common(const command *chosen, int common)
 {
     const qd_param_table *table = chosen->table;
     if (common == COMMON_FRAMES || common == COMMON_CROP)
-        return chosen->needs_output;
+        return chosen->needs_output && !chosen->takes_whole_files;
     if (common == COMMON_SEED) /* a method's own seed takes its place */
         return !qd_param_find(table, "seed");
     return common != COMMON_PAPER || qd_has_paper(table);

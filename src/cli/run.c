@@ -27,14 +27,34 @@ int finish_command(const request *asked, qd_context *context, qd_status status, 
     return status == QD_OK ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-static qd_status go_through(qd_context *context, const request *asked, footage_work work,
-                            const void *method, json_t *report)
+int run_in_context(const request *asked, command_work work, const void *method)
 {
+    qd_context *context;
+    json_t *report = json_object();
+    qd_status status = qd_context_create(&asked->device, &context);
+    if (status == QD_OK) {
+        context->drafts = &command_drafts;
+        status = work(context, asked, method, report);
+    }
+    const bool is_partial = json_integer_value(json_object_get(report, "failed")) > 0;
+    const int exit_status = finish_command(asked, context, status, report);
+    qd_context_destroy(context);
+    return is_partial ? EXIT_FAILURE : exit_status;
+}
+
+typedef struct screening {
+    footage_work work;
+    const void *method;
+} screening;
+
+static qd_status go_through(qd_context *context, const request *asked, const void *user,
+                            json_t *report)
+{
+    const screening *self = user;
     footage film;
-    context->drafts = &command_drafts;
     qd_status status = footage_open(&film, context, asked);
     if (status == QD_OK)
-        status = work(&film, method, report);
+        status = self->work(&film, self->method, report);
     if (status == QD_OK)
         status = footage_finish(&film);
     if (film.decoder)
@@ -45,12 +65,5 @@ static qd_status go_through(qd_context *context, const request *asked, footage_w
 
 int run_on_footage(const request *asked, footage_work work, const void *method)
 {
-    qd_context *context;
-    json_t *report = json_object();
-    qd_status status = qd_context_create(&asked->device, &context);
-    if (status == QD_OK)
-        status = go_through(context, asked, work, method, report);
-    const int exit_status = finish_command(asked, context, status, report);
-    qd_context_destroy(context);
-    return exit_status;
+    return run_in_context(asked, go_through, &(screening){work, method});
 }

@@ -6,6 +6,13 @@
 
 #include "cli/footage.h"
 
+/* Writes the outputs, and fills in the report. */
+typedef qd_status (*command_work)(qd_context *context, const request *asked, const void *method,
+                                  json_t *report);
+
+/* Returns the exit status. That is a failure too if the report counts any files as "failed". */
+int run_in_context(const request *asked, command_work work, const void *method);
+
 /* Takes all frames from the film, writes the outputs, and fills in the report. */
 typedef qd_status (*footage_work)(footage *film, const void *method, json_t *report);
 

@@ -89,6 +89,12 @@ typedef struct qd_rows {
     int first, end;
 } qd_rows;
 
+/* As qd_gl_upload() and qd_gl_read(), for some of the rows. `data` is the first of those. */
+void qd_gl_upload_rows(qd_gl *gl, qd_texture *texture, int layer, qd_rows rows, const void *data,
+                       size_t stride);
+void qd_gl_read_rows(qd_gl *gl, qd_texture *texture, int layer, qd_rows rows, void *data,
+                     size_t stride);
+
 /* Between flat textures of one format and width. */
 void qd_gl_copy(qd_gl *gl, qd_texture *from, qd_texture *to, qd_rows rows);
 

@@ -179,7 +179,8 @@ bool qd_gl_bind_framebuffer(qd_gl *gl, qd_texture *texture)
     return gl->status == QD_OK;
 }
 
-void qd_gl_upload(qd_gl *gl, qd_texture *texture, int layer, const void *data, size_t stride)
+void qd_gl_upload_rows(qd_gl *gl, qd_texture *texture, int layer, qd_rows rows, const void *data,
+                       size_t stride)
 {
     if (gl->status != QD_OK)
         return;
@@ -187,11 +188,17 @@ void qd_gl_upload(qd_gl *gl, qd_texture *texture, int layer, const void *data, s
     glBindTexture(qd_texture_kind(texture), texture->name);
     glPixelStorei(GL_UNPACK_ROW_LENGTH, (GLint)(stride / format->bytes));
     if (texture->layers)
-        glTexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 0, 0, layer, texture->width, texture->height, 1,
-                        format->layout, format->type, data);
+        glTexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 0, rows.first, layer, texture->width,
+                        rows.end - rows.first, 1, format->layout, format->type, data);
     else
-        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, texture->width, texture->height, format->layout,
-                        format->type, data);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, rows.first, texture->width, rows.end - rows.first,
+                        format->layout, format->type, data);
+}
+
+void qd_gl_upload(qd_gl *gl, qd_texture *texture, int layer, const void *data, size_t stride)
+{
+    if (texture)
+        qd_gl_upload_rows(gl, texture, layer, (qd_rows){0, texture->height}, data, stride);
 }
 
 void qd_gl_fill(qd_gl *gl, qd_texture *texture, float value)
@@ -227,14 +234,22 @@ void qd_gl_copy(qd_gl *gl, qd_texture *from, qd_texture *to, qd_rows rows)
                         rows.end - rows.first);
 }
 
-void qd_gl_read(qd_gl *gl, qd_texture *texture, int layer, void *data, size_t stride)
+void qd_gl_read_rows(qd_gl *gl, qd_texture *texture, int layer, qd_rows rows, void *data,
+                     size_t stride)
 {
     if (!qd_gl_bind_framebuffer(gl, texture))
         return;
     const struct format *format = &formats[texture->format];
     glReadBuffer(GL_COLOR_ATTACHMENT0 + (GLenum)layer);
     glPixelStorei(GL_PACK_ROW_LENGTH, (GLint)(stride / format->bytes));
-    glReadPixels(0, 0, texture->width, texture->height, format->layout, format->type, data);
+    glReadPixels(0, rows.first, texture->width, rows.end - rows.first, format->layout, format->type,
+                 data);
+}
+
+void qd_gl_read(qd_gl *gl, qd_texture *texture, int layer, void *data, size_t stride)
+{
+    if (texture)
+        qd_gl_read_rows(gl, texture, layer, (qd_rows){0, texture->height}, data, stride);
 }
 
 qd_texture *qd_gl_noise(qd_gl *gl, const qd_noise *noise)

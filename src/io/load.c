@@ -12,6 +12,20 @@ static bool is_pnm(const qd_source *file)
            magic[1] <= '7';
 }
 
+bool qd_looks_like_picture(const char *path)
+{
+    static const char *const signs[] = {"\x89PNG", "\xff\xd8\xff", "II*", "II+",
+                                        "MM",      "GIF8",         "BM"};
+    qd_source file;
+    if (qd_source_open(NULL, path, &file) != QD_OK)
+        return false;
+    bool found = is_pnm(&file) || qd_source_has(&file, 8, "WEBP");
+    for (int i = 0; i < QD_COUNT(signs); i++)
+        found |= qd_source_has(&file, 0, signs[i]);
+    qd_source_close(&file);
+    return found;
+}
+
 static qd_status decode(qd_context *context, const qd_source *file, qd_image *image,
                         qd_facts *facts)
 {

@@ -2,11 +2,18 @@
 #ifndef QD_IO_NUMBERS_H
 #define QD_IO_NUMBERS_H
 
-#include "quadrille.h"
+#include "io/text.h"
 
-/* Reads a row from each line, into float grey. Numbers are in C's notation, or fractions such as
- * 1/9, parted by spaces, tabs, commas or semicolons. Blank lines and whatever follows a # are
- * skipped. Errors name the file and the line. */
+/* Receives each row. All are as long as the first. */
+typedef qd_status (*qd_row_fn)(const qd_text_line *line, const float *numbers, int count,
+                               void *user);
+
+/* Reads a row from each line. Numbers are in C's notation, or fractions such as 1/9, parted by
+ * spaces, tabs, commas or semicolons. Blank lines and whatever follows a # are skipped. */
+qd_status qd_read_rows(qd_context *context, FILE *stream, int most_columns, qd_row_fn take,
+                       void *user);
+
+/* Such a file, as float grey. Errors name the file and the line. */
 qd_status qd_read_numbers(qd_context *context, const char *path, int most_side, qd_image *table);
 
 #endif

@@ -161,6 +161,12 @@ qd_status qd_job_texture(qd_job *job, const qd_job_kind *kind,
     return qd_job_leave(job, QD_OK);
 }
 
+qd_status qd_job_has_no_picture(qd_job *job, qd_image *picture)
+{
+    (void)picture;
+    return qd_fail(job->context, QD_ERROR_ARGUMENT, "this method has no picture");
+}
+
 qd_status qd_job_picture(qd_job *job, qd_image *picture)
 {
     return qd_job_image(job, NULL, job ? job->kind->picture : NULL, picture);

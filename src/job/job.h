@@ -52,6 +52,9 @@ qd_status qd_job_leave(qd_job *job, qd_status status);
 qd_status qd_job_image(qd_job *job, const qd_job_kind *kind,
                        qd_status (*make)(qd_job *job, qd_image *image), qd_image *image);
 
+/* A kind's `picture`, if that is so. */
+qd_status qd_job_has_no_picture(qd_job *job, qd_image *picture);
+
 /* And around one that draws a texture for the caller. */
 qd_status qd_job_texture(qd_job *job, const qd_job_kind *kind,
                          const qd_texture *(*draw)(qd_job *job), unsigned *texture);

@@ -36,7 +36,8 @@ static qd_status make_picture(qd_job *job, qd_image *picture)
 {
     qd_motion *self = (qd_motion *)job;
     QD_TRY(check_fed(self));
-    return self->method->picture(self, picture);
+    return self->method->picture ? self->method->picture(self, picture)
+                                 : qd_job_has_no_picture(job, picture);
 }
 
 static void free_job(qd_job *job)
@@ -56,6 +57,8 @@ qd_status qd_motion_create(qd_context *context, const qd_motion_method *method, 
     (*job)->report = (qd_report){context->gl ? QD_DEVICE_GL : QD_DEVICE_CPU,
                                  context->gl ? qd_gl_renderer(context->gl) : context->cpu_name,
                                  method->name, .fraction = 1, .stop = QD_STOP_COMPLETED};
+    if (!method->table)
+        return QD_OK;
     return qd_job_keep(job, qd_params_import(context, method->table, params,
                                              (char *)*job + method->params_offset));
 }

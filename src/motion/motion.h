@@ -11,14 +11,14 @@ typedef struct qd_motion qd_motion;
 
 typedef struct qd_motion_method {
     const char *name;
-    const qd_param_table *table;
-    size_t size, params_offset; /* of the method's struct, and of its parameters in that */
+    const qd_param_table *table; /* or NULL */
+    size_t size, params_offset;  /* of the method's struct, and of its parameters in that */
     bool draws_on_frame;
     /* Takes a frame, on job.gl or the CPU. False when out of memory. */
     bool (*take)(qd_motion *self, const qd_frame *frame);
     /* Frees all that the frames left, and is then ready for a first one again. */
     void (*forget)(qd_motion *self);
-    qd_status (*picture)(qd_motion *self, qd_image *picture);
+    qd_status (*picture)(qd_motion *self, qd_image *picture); /* or NULL */
     /* Refuses a frame that it is not ready for; or NULL. */
     qd_status (*check)(const qd_motion *self);
 } qd_motion_method;

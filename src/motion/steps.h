@@ -38,6 +38,7 @@ typedef struct qd_motion_steps {
     /* Dilates in place or, if the radius is negative, erodes. */
     bool (*grow)(int radius, qd_plane *mask, qd_plane *spare);
 
+    /* Opaque RGBA, with colours from 0 to 255. */
     void (*thumbnail)(const qd_frame *frame, const qd_plane *thumbnail);
 } qd_motion_steps;
 

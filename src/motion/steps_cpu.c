@@ -126,8 +126,9 @@ void qd_colour_at(const qd_frame *frame, int x, int y, float colour[3])
 static void thumbnail(const qd_frame *frame, const qd_plane *small)
 {
     enum { SAMPLES = 6 }; /* a side of each cell */
+#pragma omp parallel for
     for (int cell = 0; cell < small->width * small->height; cell++) {
-        float *sum = memset(small->data + 4 * cell, 0, 4 * sizeof *sum);
+        float *sum = memcpy(small->data + 4 * cell, (float[]){0, 0, 0, 1}, 4 * sizeof *sum);
         for (int n = 0; n < SAMPLES * SAMPLES; n++) {
             float colour[3];
             qd_colour_at(frame,

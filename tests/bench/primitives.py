@@ -55,7 +55,7 @@ class Library:
 def plain_c(bench: Bench, library: Library, name: str, grey: np.ndarray) -> Work:
     params = ctypes.create_string_buffer(64)
     getattr(library.calls, f"qd_{name}_defaults")(params, ctypes.c_size_t(len(params)), 0)
-    oracle = getattr(ctypes.CDLL(str(bench.build / "tests/libplain_filters.so")), f"oracle_{name}")
+    oracle = getattr(ctypes.CDLL(str(bench.build / "tests/libplain_c.so")), f"oracle_{name}")
     plane = np.zeros(grey.shape, np.float32)
     return lambda: oracle(ctypes.byref(describe(grey)), params, ctypes.c_void_p(plane.ctypes.data))
 

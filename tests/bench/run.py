@@ -1,7 +1,7 @@
 """Measures Quadrille beside plain C and its peers, and prints the tables of docs/benchmarks.md.
 
-With QUADRILLE_DATA set to a folder that has bsds/, ecssd/, kodak/, middlebury/, scribbles/ and
-video/, those are measured too.
+With QUADRILLE_DATA set to a folder that has bsds/, ecssd/, kodak/, middlebury/, retrieval/,
+scribbles/ and video/, those are measured too.
 """
 import argparse
 import tempfile
@@ -10,13 +10,14 @@ from pathlib import Path
 import colorize
 import motion
 import primitives
+import retrieval
 import saliency
 import segment
 import video
 from harness import ROOT, Bench
 
-SECTIONS = {name: section for module in (segment, colorize, saliency, primitives, video, motion)
-            for name, section in module.SECTIONS.items()}
+MODULES = segment, colorize, saliency, primitives, video, motion, retrieval
+SECTIONS = {name: section for module in MODULES for name, section in module.SECTIONS.items()}
 
 
 def main() -> None:

@@ -1,0 +1,19 @@
+/* The contact sheet: one query's best results, before and after re-ranking. */
+#ifndef QD_CLI_SHEET_H
+#define QD_CLI_SHEET_H
+
+#include "frontend.h"
+
+enum { SHEET_COLUMNS = 10 };
+
+typedef struct contact_sheet {
+    const qd_names *names;
+    const char *folder; /* that the names start from, or NULL */
+    const int *classes; /* or NULL */
+    int length;
+    int lists[2][SHEET_COLUMNS]; /* each begins with the query */
+} contact_sheet;
+
+qd_status draw_sheet(qd_context *context, const contact_sheet *sheet, qd_image *picture);
+
+#endif
