@@ -33,46 +33,48 @@ QD_VECTORISED static void update(const qd_rerank_data *self, int item, int k)
     float *restrict out = self->squares + (size_t)item * pitch;
     const int *neighbours = qd_neighbours_of(self, item);
     const float shares[] = {1.0F / (float)k, qd_context_share(k)};
-    for (size_t left = 0; left < pitch; left += TILE) {
-        float context[TILE] = {0};
-        for (int c = 0; c < k; c++) {
-            const float *theirs = self->rows + (size_t)neighbours[c] * pitch + left;
-#pragma omp simd
-            for (int l = 0; l < TILE; l++)
-                context[l] += (float)(k - c) * theirs[l];
-        }
-#pragma omp simd
-        for (size_t l = 0; l < TILE; l++) {
-            const float across = own[left + l] * shares[0];
-            const float down = context[l] * shares[1];
-            out[left + l] = across * across + down * down;
-        }
+    memset(out, 0, pitch * sizeof *out);
+    for (int c = 0; c < k; c++) {
+        const float *restrict theirs = self->rows + (size_t)neighbours[c] * pitch;
+        for (size_t l = 0; l < pitch; l++)
+            out[l] += (float)(k - c) * theirs[l];
+    }
+    for (size_t l = 0; l < pitch; l++) {
+        const float across = own[l] * shares[0];
+        const float down = out[l] * shares[1];
+        out[l] = across * across + down * down;
     }
 }
 
-/* A row of tiles. */
-QD_VECTORISED static void symmetrise(const qd_rerank_data *self, size_t top)
+QD_INLINE void transpose(const float *restrict from, size_t pitch, float *restrict to)
 {
-    const size_t pitch = qd_pitch(self->count);
-    const float *restrict squares = self->squares;
-    float *restrict out = self->rows;
-    for (size_t left = 0; left < (size_t)self->count; left += TILE) {
-        float tile[TILE * TILE];
-        float back[TILE][TILE];
-        for (size_t x = 0; x < TILE; x++)
-            memcpy(tile + x * TILE, squares + (left + x) * pitch + top, sizeof back[0]);
+    float tile[TILE * TILE];
+    for (size_t y = 0; y < TILE; y++)
+        memcpy(tile + y * TILE, from + y * pitch, sizeof(float[TILE]));
+    for (int y = 0; y < TILE; y++)
         for (int x = 0; x < TILE; x++)
-            for (int y = 0; y < TILE; y++)
-                back[y][x] = tile[x * TILE + y];
-        for (size_t y = 0; y < TILE; y++) {
-            const size_t at = (top + y) * pitch + left;
+            to[x * TILE + y] = tile[y * TILE + x];
+}
+
+/* In place: a row of tiles from the diagonal on, and their mirror images. */
+QD_VECTORISED static void symmetrise(float *squares, int count, size_t top)
+{
+    const size_t pitch = qd_pitch(count);
+    for (size_t left = top; left < (size_t)count; left += TILE) {
+        float *there = squares + top * pitch + left;
+        float *back = squares + left * pitch + top;
+        float tile[TILE * TILE];
+        transpose(back, pitch, tile);
+        for (size_t y = 0; y < TILE; y++)
 #pragma omp simd
             for (size_t x = 0; x < TILE; x++)
-                out[at + x] = sqrtf(qd_least(squares[at + x], back[y][x]));
-        }
+                there[y * pitch + x] = sqrtf(qd_least(there[y * pitch + x], tile[y * TILE + x]));
+        transpose(there, pitch, tile);
+        for (size_t y = 0; y < TILE; y++)
+            memcpy(back + y * pitch, tile + y * TILE, sizeof(float[TILE]));
     }
     for (size_t y = top; y < top + TILE; y++)
-        out[y * pitch + y] = 0;
+        squares[y * pitch + y] = 0;
 }
 
 static void do_round(qd_rerank_data *self, int k)
@@ -80,9 +82,12 @@ static void do_round(qd_rerank_data *self, int k)
 #pragma omp parallel for
     for (int item = 0; item < self->count; item++)
         update(self, item, k);
-#pragma omp parallel for
+#pragma omp parallel for schedule(dynamic, 4)
     for (int top = 0; top < self->count; top += TILE)
-        symmetrise(self, (size_t)top);
+        symmetrise(self->squares, self->count, (size_t)top);
+    float *const spare = self->rows;
+    self->rows = self->squares;
+    self->squares = spare;
 }
 
 const qd_rerank_steps qd_rerank_cpu_steps = {open_data, strip_at, leave_in_place, leave_in_place,

@@ -105,18 +105,20 @@ qd_status qd_describe_create(qd_context *context, qd_job **job)
 
 qd_status qd_describe_video(qd_job *job, qd_descriptor *descriptor)
 {
-    /* So that the three parts have about an equal say between unlike videos. */
-    static const double weights[] = {[EDGES] = 1, [MOTION] = 4};
     QD_TRY(qd_motion_check(job, &method, descriptor, true));
     const viewing *self = (viewing *)job;
-    const double frames = self->motion.count;
+    const double pixels = (double)self->motion.count * SIDE * SIDE; /* of a region */
     float *value = descriptor->values;
-    for (int bin = 0; bin < QD_BIC_BINS; bin++) {
-        const double scaled = 255.0 * (double)self->counts[bin] / (frames * WIDTH * HEIGHT);
-        *value++ = (float)log2(1 + 2 * scaled);
-    }
-    for (int part = EDGES; part <= MOTION; part++)
-        for (int i = 0; i < VALUES; i++)
-            *value++ = (float)(weights[part] * sqrt(self->sums[part][i] / (frames * SIDE * SIDE)));
+    for (int bin = 0; bin < QD_BIC_BINS; bin++)
+        *value++ = (float)log2(1 + 2 * 255 * (double)self->counts[bin] / (pixels * ACROSS * DOWN));
+    /* A copy is blurred all over, so edges count relative to their mean. The gains give each part
+     * a say of the same order as the colours'. */
+    double usual = pixels;
+    for (int i = 0; i < VALUES; i++)
+        usual += self->sums[EDGES][i] / VALUES;
+    for (int i = 0; i < VALUES; i++)
+        *value++ = (float)(4 * sqrt(self->sums[EDGES][i] / usual));
+    for (int i = 0; i < VALUES; i++)
+        *value++ = (float)(4 * sqrt(self->sums[MOTION][i] / pixels));
     return QD_OK;
 }
