@@ -78,7 +78,7 @@ file(CONFIGURE OUTPUT exports.map CONTENT "{ global: ${exports}; local: *; };\n"
 target_link_options(quadrille PRIVATE LINKER:--version-script=${PROJECT_BINARY_DIR}/exports.map)
 set_target_properties(quadrille PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 
-file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
+file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS src/cli/*.c)
 list(FILTER command_sources EXCLUDE REGEX "/(main|manual)\\.c$")
 add_library(quadrille_commands STATIC EXCLUDE_FROM_ALL ${command_sources})
 target_link_libraries(quadrille_commands PRIVATE quadrille_objects)

@@ -3,6 +3,7 @@
 #define QD_FRONTEND_H
 
 #include "core/context.h" /* to report their own failures as the library does */
+#include "core/hash.h"
 #include "core/image.h"
 #include "core/levels.h"
 #include "core/matrix.h"
@@ -10,18 +11,23 @@
 #include "core/params.h"
 #include "core/random.h"
 #include "core/sketch.h"
+#include "filter/filter.h"
 #include "gl/gl.h" /* for the viewer, which hosts an OpenGL context */
 #include "io/codecs.h"
+#include "io/folders.h"
 #include "io/matrix.h"
 #include "io/numbers.h"
 #include "io/picture.h"
 #include "job/job.h"
 #include "saliency/stages.h"
+#include "schedule/device.h"
+#include "schedule/team.h"
+#include "schedule/trials.h"
 #include "video/video.h"
 
 extern const qd_param_table qd_segment_table, qd_colorize_table, qd_superpixels_table,
-    qd_saliency_table, qd_filter_table, qd_edges_table, qd_corners_table, qd_silhouette_table,
-    qd_flow_table, qd_track_table, qd_events_table, qd_shots_table, qd_rerank_table;
+    qd_saliency_table, qd_edges_table, qd_corners_table, qd_silhouette_table, qd_flow_table,
+    qd_track_table, qd_events_table, qd_shots_table, qd_rerank_table;
 
 /* Room for the parameters of any method. */
 typedef union qd_any_params {

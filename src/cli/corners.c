@@ -37,11 +37,11 @@ static void list_corners(const search *self)
 static qd_status do_frame(search *self, const qd_image *image)
 {
     const request *asked = self->film->asked;
-    const double start = compute_clock(self->film->context);
+    const double start = qd_compute_clock(self->film->context);
     qd_corner_list_free(&self->list);
     QD_TRY(qd_frame_write(self->frame, image));
     QD_TRY(qd_corners_frame(self->frame, &asked->params.corners, &self->list));
-    self->seconds += compute_clock(self->film->context) - start;
+    self->seconds += qd_compute_clock(self->film->context) - start;
     self->total += self->list.count;
     if (self->table && self->film->count == 1)
         fputs(self->film->is_moving ? "frame,x,y,strength\n" : "x,y,strength\n", self->table);

@@ -1,4 +1,5 @@
 /* quadrille edges */
+#include "cli/spread.h"
 #include "cli/stream.h"
 
 static qd_status step(qd_frame *frame, const void *params)
@@ -9,7 +10,10 @@ static qd_status step(qd_frame *frame, const void *params)
 static qd_status work(footage *film, const void *unused, json_t *report)
 {
     (void)unused;
-    return stream_frames(film, step, &film->asked->params.edges, report);
+    const qd_edges_params *params = &film->asked->params.edges;
+    if (film->asked->device_count > 1)
+        return spread_frames(film, &(spread_command){qd_team_edges, params}, report);
+    return stream_frames(film, step, params, report);
 }
 
 static int run(const request *asked)
@@ -28,6 +32,7 @@ const command edges_command = {
     .most_operands = 1,
     .needs_output = true,
     .takes_video = true,
+    .sharing = SHARES_FRAMES,
     .options = {{"output", OPTION_PICTURE, "FILE",
                  "write the edges, white on black, as a picture or a video", 'o'}},
     .table = &qd_edges_table,

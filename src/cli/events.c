@@ -45,14 +45,18 @@ static qd_status list_event(const footage *film, qd_job *job, FILE *table, json_
     return QD_OK;
 }
 
-static int run(const request *asked)
+static bool check(const request *asked)
 {
     if (!asked->options[NORMAL])
         say("--normal is missing: name a video of the same scene in which nothing is amiss");
-    else if (parse_frames("normal-frames", asked->options[NORMAL_FRAMES], &(qd_frame_range){0}))
-        return run_fed(
-            asked, &(feed_command){create_job, "frame,score,event,x,y,width,height", list_event});
-    return EXIT_USAGE;
+    return asked->options[NORMAL] &&
+           parse_frames("normal-frames", asked->options[NORMAL_FRAMES], &(qd_frame_range){0});
+}
+
+static int run(const request *asked)
+{
+    return run_fed(asked,
+                   &(feed_command){create_job, "frame,score,event,x,y,width,height", list_event});
 }
 
 const command events_command = {
@@ -79,5 +83,6 @@ const command events_command = {
                                "and from these frames of it"},
         },
     .table = &qd_events_table,
+    .check = check,
     .run = run,
 };

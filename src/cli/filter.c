@@ -1,4 +1,5 @@
 /* quadrille filter */
+#include "cli/spread.h"
 #include "cli/stream.h"
 
 enum { OUTPUT, KERNEL, EQUALIZE };
@@ -32,12 +33,15 @@ static qd_status work(footage *film, const void *unused, json_t *report)
         check_brightness(film->context, asked, &kernel);
         params.kernel = &kernel;
     }
-    const qd_status status = stream_frames(film, step, &params, report);
+    const spread_command shared = {params.equalize ? qd_team_equalize : qd_team_filter, &params,
+                                   params.equalize != 0};
+    const qd_status status = asked->device_count > 1 ? spread_frames(film, &shared, report)
+                                                     : stream_frames(film, step, &params, report);
     qd_image_free(&kernel);
     return status;
 }
 
-static int run(const request *asked)
+static bool check(const request *asked)
 {
     const int chosen = request_has(asked, "gaussian") + request_has(asked, "box") +
                        request_has(asked, "median") + (asked->options[KERNEL] != NULL) +
@@ -48,8 +52,21 @@ static int run(const request *asked)
              (request_has(asked, "gain") || request_has(asked, "offset")))
         say("--gain and --offset go with --kernel");
     else
-        return run_on_footage(asked, work, NULL);
-    return EXIT_USAGE;
+        return true;
+    return false;
+}
+
+/* Roughly, by the fetches: the trial has 17 each way. */
+static double cost(const request *asked)
+{
+    const qd_filter_params *params = &asked->params.filter;
+    const double side = 2 * qd_filter_reach(params) + 1;
+    return side == 1 ? 1 : side * (params->median > 0 ? side : 1) / 17;
+}
+
+static int run(const request *asked)
+{
+    return run_on_footage(asked, work, NULL);
 }
 
 const command filter_command = {
@@ -63,6 +80,7 @@ const command filter_command = {
     .most_operands = 1,
     .needs_output = true,
     .takes_video = true,
+    .sharing = SHARES_FRAMES,
     .options =
         {
             [OUTPUT] = {"output", OPTION_PICTURE, "FILE", "write the filtered picture or video",
@@ -74,5 +92,7 @@ const command filter_command = {
                           .help = "level the histogram of the brightness"},
         },
     .table = &qd_filter_table,
+    .check = check,
+    .cost = cost,
     .run = run,
 };

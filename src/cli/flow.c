@@ -1,5 +1,6 @@
 /* quadrille flow */
 #include "cli/feed.h"
+#include "cli/spread.h"
 
 static qd_status create_job(footage *film, qd_job **job)
 {
@@ -24,6 +25,9 @@ static qd_status write_field(const footage *film, qd_job *job, FILE *file, json_
 
 static int run(const request *asked)
 {
+    if (asked->device_count > 1)
+        return run_on_footage(asked, spread_frames,
+                              &(spread_command){qd_team_flow, &asked->params.flow, true});
     return run_fed(asked, &(feed_command){create_job, .after_all = write_field});
 }
 
@@ -39,6 +43,7 @@ const command flow_command = {
     .needs_output = true,
     .takes_video = true,
     .compares_frames = true,
+    .sharing = SHARES_FRAMES,
     .options = {{"output", OPTION_FIELD, "FILE",
                  "write the flow as Middlebury's .flo, or in colours as a picture or a video", 'o'},
                 {"draw", OPTION_PICTURE, "FILE", "write the colours as well"}},

@@ -1,5 +1,6 @@
 #include "cli/footage.h"
 
+#include "cli/choice.h"
 #include "cli/outputs.h"
 
 static bool writes_video(const request *asked)
@@ -103,7 +104,12 @@ qd_status footage_next(footage *self, qd_image *frame)
     if (self->is_moving)
         progress_count(&self->bar, self->count, qd_decoder_facts(self->decoder).frames);
     self->count++;
-    return self->asked->common[COMMON_CROP] ? crop(self, frame) : QD_OK;
+    if (self->asked->common[COMMON_CROP])
+        QD_TRY(crop(self, frame));
+    const int frames = self->is_moving ? qd_decoder_facts(self->decoder).frames : 1;
+    settle_device(self->context, self->asked, (double)frame->width * frame->height,
+                  frames > 0 ? frames : INT_MAX);
+    return QD_OK;
 }
 
 bool footage_is_ready(const footage *self)

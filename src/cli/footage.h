@@ -20,7 +20,7 @@ typedef struct footage {
 qd_status footage_open(footage *self, qd_context *context, const request *asked);
 void footage_close(footage *self);
 
-/* The next frame, cropped; or an empty one at the end. */
+/* The next frame, cropped; or an empty one at the end. The first settles the device. */
 qd_status footage_next(footage *self, qd_image *frame);
 
 /* The latest frame's number in its video, and its file. */

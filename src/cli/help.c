@@ -30,17 +30,29 @@ static flag_help describe_param(const qd_param_table *table, const qd_param *par
     return described;
 }
 
+static flag_help describe_common(const command *chosen, int common)
+{
+    flag_help described = {common_options[common]};
+    if (common == COMMON_DEVICE && chosen->sharing != SHARES_NOTHING)
+        snprintf(described.details, sizeof described.details, "(or several, as in gl:0,gl:1%s)",
+                 chosen->sharing == SHARES_FILES ? ",cpu" : "");
+    if (common == COMMON_DEVICE && chosen->sharing == SHARES_FILES)
+        described.flag.help = "where to compute; auto is every GPU and the CPU";
+    return described;
+}
+
 int list_flags(const command *chosen, flag_help flags[MAX_FLAGS])
 {
     int count = 0;
-    for (int i = 0; i < MAX_OPTIONS && chosen->options[i].name; i++)
-        flags[count++] = (flag_help){chosen->options[i]};
+    for (int i = 0; i < MAX_OPTIONS; i++)
+        if (chosen->options[i].name)
+            flags[count++] = (flag_help){chosen->options[i]};
     for (int i = 0; i < chosen->table->count; i++)
         flags[count++] = describe_param(chosen->table, &chosen->table->params[i]);
     const int first_common = count;
     for (int i = 0; i < COMMON_OPTIONS; i++)
         if (takes_common(chosen, i))
-            flags[count++] = (flag_help){common_options[i]};
+            flags[count++] = describe_common(chosen, i);
     flags[first_common].group = "General";
     return count;
 }

@@ -1,6 +1,7 @@
 /* quadrille index */
 #include <stdlib.h>
 
+#include "cli/choice.h"
 #include "cli/files.h"
 #include "cli/stream.h"
 
@@ -53,10 +54,12 @@ static qd_status add_file(indexer *self, const char *path, const qd_image *photo
         return qd_fail(context, QD_ERROR_ARGUMENT,
                        "%s: a list cannot hold a name with a line break, or a space at its end",
                        path);
+    /* The first file stands for all. A video's work is on small thumbnails. */
+    settle_device(context, self->asked, (double)photo->width * photo->height, self->files.count);
     if (photo->data) {
-        const double start = compute_clock(context);
+        const double start = qd_compute_clock(context);
         QD_TRY(qd_name_file(context, path, qd_describe(context, photo, descriptor)));
-        self->seconds += compute_clock(context) - start;
+        self->seconds += qd_compute_clock(context) - start;
     } else {
         QD_TRY(describe_video(self, path, descriptor));
     }
@@ -104,9 +107,9 @@ static qd_status write_outputs(indexer *self)
 {
     const char *const *paths = self->asked->options;
     qd_matrix distances;
-    const double start = compute_clock(self->context);
+    const double start = qd_compute_clock(self->context);
     QD_TRY(qd_distances(self->context, self->descriptors, self->kept.count, &distances));
-    self->seconds += compute_clock(self->context) - start;
+    self->seconds += qd_compute_clock(self->context) - start;
     qd_status status = QD_OK;
     if (paths[OUTPUT])
         status = qd_matrix_save(self->context, paths[OUTPUT], &distances);

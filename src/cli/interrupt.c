@@ -10,7 +10,9 @@ qd_drafts command_drafts;
 static const int interruptions[] = {SIGINT,  SIGTERM, SIGHUP,  SIGQUIT,
                                     SIGXCPU, SIGALRM, SIGUSR1, SIGUSR2};
 
-static bool has_terminal;
+static bool has_terminal, is_worker;
+static atomic_bool has_succeeded;
+static void (*last_duty)(void);
 
 static void discard_outputs(void)
 {
@@ -22,8 +24,10 @@ static void discard_outputs(void)
 static void die(int number, const char *line)
 {
     discard_outputs();
+    if (last_duty)
+        last_duty();
     const char *clear = has_terminal ? "\r\033[K" : ""; /* the progress bar */
-    if (write(STDERR_FILENO, clear, strlen(clear)) >= 0)
+    if (!is_worker && write(STDERR_FILENO, clear, strlen(clear)) >= 0)
         (void)!write(STDERR_FILENO, line, strlen(line));
     signal(number, SIG_DFL);
     raise(number);
@@ -31,7 +35,8 @@ static void die(int number, const char *line)
 
 static void on_interruption(int number)
 {
-    die(number, "quadrille: interrupted\n");
+    if (!has_succeeded)
+        die(number, "quadrille: interrupted\n");
 }
 
 /* Drivers do not check all their allocations. */
@@ -58,9 +63,26 @@ void catch_interruptions(void)
             signal(interruptions[i], SIG_IGN);
 }
 
+void before_dying(void (*duty)(void))
+{
+    last_duty = duty;
+}
+
+void become_worker(void)
+{
+    is_worker = true;
+    last_duty = NULL;
+    signal(SIGTERM, on_interruption);
+}
+
 qd_status publish_outputs(qd_context *context)
 {
-    for (int i = 0; i < QD_COUNT(interruptions); i++)
-        signal(interruptions[i], SIG_IGN);
+    has_succeeded = true;
     return qd_drafts_publish(context, &command_drafts);
+}
+
+void start_afresh(void)
+{
+    discard_outputs();
+    has_succeeded = false;
 }

@@ -23,6 +23,14 @@ static int print_overview(void)
 
 static int run_command(const command *chosen, int count, const char **arguments)
 {
+    command joined;
+    if (chosen->join && count > 0 && strcmp(*arguments, "--help") != 0 &&
+        strcmp(*arguments, "-h") != 0) {
+        if (!chosen->join(*arguments++, &joined))
+            return EXIT_USAGE;
+        chosen = &joined;
+        count--;
+    }
     request asked;
     if (!parse_request(chosen, count, arguments, &asked))
         return EXIT_USAGE;
@@ -30,8 +38,9 @@ static int run_command(const command *chosen, int count, const char **arguments)
         print_command_help(chosen);
         return EXIT_SUCCESS;
     }
-    const int status = check_outputs(&asked);
-    return status == EXIT_SUCCESS ? chosen->run(&asked) : status;
+    qd_context checker = {0};
+    const qd_status status = chosen->method ? QD_OK : check_outputs(&checker, &asked);
+    return status == QD_OK ? chosen->run(&asked) : refuse(&checker, status);
 }
 
 static int dispatch(int argc, char **argv)
@@ -46,9 +55,8 @@ static int dispatch(int argc, char **argv)
         printf("quadrille %s\n", qd_version());
         return EXIT_SUCCESS;
     }
-    for (int i = 0; i < command_count; i++)
-        if (strcmp(argv[1], commands[i]->name) == 0)
-            return run_command(commands[i], argc - 2, (const char **)argv + 2);
+    if (find_command(argv[1]))
+        return run_command(find_command(argv[1]), argc - 2, (const char **)argv + 2);
     say("'%s' is not a command; see `quadrille --help`", argv[1]);
     return EXIT_USAGE;
 }

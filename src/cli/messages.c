@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 /* Then a line must first wipe what may be left of it. */
@@ -19,6 +20,12 @@ void say(const char *format, ...)
         if (iscntrl((unsigned char)*c))
             *c = '?';
     fprintf(stderr, "%squadrille: %s\n", has_drawn_bar ? "\r\033[K" : "", line);
+}
+
+int refuse(const qd_context *context, qd_status status)
+{
+    say("%s", context->error);
+    return status == QD_ERROR_ARGUMENT ? EXIT_USAGE : EXIT_FAILURE;
 }
 
 void say_notice(void *unused, const char *notice)

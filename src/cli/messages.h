@@ -2,10 +2,13 @@
 #ifndef QD_CLI_MESSAGES_H
 #define QD_CLI_MESSAGES_H
 
-#include "frontend.h"
+#include "cli/command.h"
 
 /* One line, after the program's name. */
 void say(const char *format, ...) QD_PRINTF(1, 2);
+
+/* Says the context's error, from before any work. Returns the exit status. */
+int refuse(const qd_context *context, qd_status status);
 
 /* A qd_log_fn. */
 void say_notice(void *unused, const char *notice);

@@ -8,11 +8,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/messages.h"
-
 bool is_standard_output(const char *path)
 {
     return strcmp(path, QD_STANDARD_OUTPUT) == 0;
+}
+
+bool is_output(const request *asked, int index)
+{
+    return asked->options[index] && asked->command->options[index].kind >= OPTION_OUTPUT;
 }
 
 bool is_pictorial(const request *asked, int index)
@@ -100,6 +103,9 @@ static qd_status check_output(qd_context *context, const request *asked, int ind
     const char *path = asked->options[index];
     if (!*path)
         return qd_fail(context, QD_ERROR_ARGUMENT, "--%s needs a file's name", output->name);
+    if (strrchr(path, '.') && strcasecmp(strrchr(path, '.'), ".gz") == 0)
+        return qd_fail(context, QD_ERROR_ARGUMENT,
+                       "%s: outputs are not compressed; write to - and pipe that to gzip", path);
     QD_TRY(check_distinct(context, asked, index));
     if (is_standard_output(path))
         QD_TRY(check_standard_output(context, asked, output));
@@ -110,25 +116,24 @@ static qd_status check_output(qd_context *context, const request *asked, int ind
     return qd_check_writable(context, path);
 }
 
-int check_outputs(const request *asked)
+qd_status check_has_output(qd_context *context, const request *asked)
 {
     const command *chosen = asked->command;
-    bool has_output = asked->common[COMMON_JSON] != NULL;
-    for (int i = 0; i < MAX_OPTIONS; i++) {
-        if (!asked->options[i] || chosen->options[i].kind < OPTION_OUTPUT)
-            continue;
-        has_output = true;
-        qd_context checker = {0};
-        const qd_status status = check_output(&checker, asked, i);
-        if (status != QD_OK) {
-            say("%s", checker.error);
-            return status == QD_ERROR_ARGUMENT ? EXIT_USAGE : EXIT_FAILURE;
-        }
-    }
-    if (has_output || !chosen->needs_output)
-        return EXIT_SUCCESS;
-    say("no output is named; usage: quadrille %s %s", chosen->name, chosen->synopsis);
-    return EXIT_USAGE;
+    bool has_output = asked->common[COMMON_JSON] || !chosen->needs_output;
+    for (int i = 0; i < MAX_OPTIONS; i++)
+        has_output |= is_output(asked, i);
+    return has_output
+               ? QD_OK
+               : qd_fail(context, QD_ERROR_ARGUMENT, "no output is named; usage: quadrille %s %s",
+                         chosen->name, chosen->synopsis);
+}
+
+qd_status check_outputs(qd_context *context, const request *asked)
+{
+    for (int i = 0; i < MAX_OPTIONS; i++)
+        if (is_output(asked, i))
+            QD_TRY(check_output(context, asked, i));
+    return check_has_output(context, asked);
 }
 
 qd_status save_picture(qd_context *context, const char *path, const qd_image *picture)

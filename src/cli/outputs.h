@@ -4,8 +4,14 @@
 
 #include "cli/command.h"
 
-/* Finds what is wrong with the outputs before any work is done. Returns an exit status. */
-int check_outputs(const request *asked);
+/* Finds what is wrong with the outputs before any work is done. */
+qd_status check_outputs(qd_context *context, const request *asked);
+
+/* That a file or a report is asked for, if the command needs one. */
+qd_status check_has_output(qd_context *context, const request *asked);
+
+/* Whether that option was given, and is an output. */
+bool is_output(const request *asked, int index);
 
 /* Whether or not it exists yet. */
 bool is_same_file(const char *one, const char *other);

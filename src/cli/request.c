@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/command.h"
+#include "cli/choice.h"
 #include "cli/messages.h"
 
 const option common_options[COMMON_OPTIONS] = {
@@ -16,8 +16,9 @@ const option common_options[COMMON_OPTIONS] = {
                            "of a video, from 0; either may be left out, and N alone is one frame"},
     [COMMON_CROP] = {"crop", OPTION_TEXT, "X,Y,WIDTH,HEIGHT",
                      .help = "work on this part of the input"},
-    [COMMON_DEVICE] = {"device", OPTION_TEXT, "auto|gl|gl:N|cpu",
-                       .help = "where to compute; auto is OpenGL, or the CPU if that fails"},
+    [COMMON_DEVICE] =
+        {"device", OPTION_TEXT, "auto|gl|gl:N|cpu",
+         .help = "where to compute; auto is OpenGL until `calibrate` finds the CPU faster"},
     [COMMON_SEED] = {"seed", OPTION_TEXT, "N",
                      .help = "changes nothing: this method is not random"},
     [COMMON_JSON] = {"json", OPTION_SWITCH, .help = "print a report on standard output"},
@@ -30,6 +31,8 @@ bool takes_common(const command *chosen, int common)
     const qd_param_table *table = chosen->table;
     if (common == COMMON_FRAMES || common == COMMON_CROP)
         return chosen->needs_output && !chosen->takes_whole_files;
+    if (chosen->is_about_devices && (common == COMMON_DEVICE || common == COMMON_SEED))
+        return false;
     if (common == COMMON_SEED) /* a method's own seed takes its place */
         return !qd_param_find(table, "seed");
     return common != COMMON_PAPER || qd_has_paper(table);
@@ -145,31 +148,7 @@ static bool read_params(request *self)
     return true;
 }
 
-static bool read_device(request *self)
-{
-    const char *name = self->common[COMMON_DEVICE] ? self->common[COMMON_DEVICE] : "auto";
-    qd_context_params *device = &self->device;
-    qd_context_defaults(device, sizeof *device);
-    device->log = self->common[COMMON_QUIET] ? NULL : say_notice;
-    if (strncmp(name, "gl:", 3) == 0 && isdigit((unsigned char)name[3])) {
-        char *end;
-        const long index = strtol(name + 3, &end, 10);
-        device->gl_index = (int)index;
-        name = *end || index > 9999 ? name : "gl";
-    }
-    if (strcmp(name, "gl") == 0) {
-        device->device = QD_DEVICE_GL;
-    } else if (strcmp(name, "cpu") == 0) {
-        device->device = QD_DEVICE_CPU;
-    } else if (strcmp(name, "auto") != 0) {
-        say("--device must be auto, gl, gl:N or cpu, not '%s'", name);
-        return false;
-    }
-    return true;
-}
-
-/* Moves past a whole number, if one is there. */
-static bool take_number(const char **text, int most, int *number)
+bool take_number(const char **text, int most, int *number)
 {
     char *end;
     const long value = isdigit((unsigned char)**text) ? strtol(*text, &end, 10) : -1;
@@ -255,9 +234,9 @@ bool parse_request(const command *chosen, int count, const char **arguments, req
     if (!read_arguments(self, count, arguments))
         return false;
     return self->common[COMMON_HELP] ||
-           (read_params(self) && read_device(self) &&
+           (read_params(self) && read_devices(self) &&
             parse_frames("frames", self->common[COMMON_FRAMES], &self->frames) && read_crop(self) &&
-            check_operands(self) && name_streams(self));
+            check_operands(self) && name_streams(self) && (!chosen->check || chosen->check(self)));
 }
 
 bool request_has(const request *self, const char *name)

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/choice.h"
 #include "cli/drive.h"
 #include "cli/sheet.h"
 
@@ -72,6 +73,7 @@ static qd_status start_job(reranker *self)
     if (looks_like_similarities(&distances))
         qd_notice(self->context,
                   "%s: each item is far from itself; are these similarities, not distances?", path);
+    settle_device(self->context, self->asked, (double)self->count * self->count, 1);
     qd_status status = load_lists(self);
     qd_rerank_params params = self->asked->params.rerank;
     if (self->classes || self->asked->options[SHEET]) /* they need more than the top */
@@ -195,7 +197,7 @@ static qd_status work(qd_context *context, const request *asked, const void *unu
     return status;
 }
 
-static int run(const request *asked)
+static bool check(const request *asked)
 {
     const char *const *given = asked->options;
     if (given[SHEET] && !given[LIST])
@@ -205,8 +207,13 @@ static int run(const request *asked)
     else if (given[TRACE] && !given[CLASSES])
         say("--trace needs --classes, to score each round");
     else
-        return run_in_context(asked, work, NULL);
-    return EXIT_USAGE;
+        return true;
+    return false;
+}
+
+static int run(const request *asked)
+{
+    return run_in_context(asked, work, NULL);
 }
 
 const command rerank_command = {
@@ -240,5 +247,6 @@ const command rerank_command = {
             [FOLDER] = {"folder", OPTION_TEXT, "FOLDER", "where the sheet finds the list's files"},
         },
     .table = &qd_rerank_table,
+    .check = check,
     .run = run,
 };

@@ -22,6 +22,12 @@ int run_on_footage(const request *asked, footage_work work, const void *method);
 /* Adds the keys that every report has. */
 void describe_work(qd_device device, const char *renderer, double seconds, json_t *report);
 
+/* JSON is UTF-8, and a file's name need not be: then its other bytes are spelt as \xNN. */
+json_t *json_of_text(const char *text);
+
+/* As one line. */
+qd_status print_report(qd_context *context, const json_t *report);
+
 /* Prints the report and publishes the outputs, or prints the context's error. Frees the report, and
  * returns the exit status. */
 int finish_command(const request *asked, qd_context *context, qd_status status, json_t *report);

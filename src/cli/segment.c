@@ -70,6 +70,11 @@ static qd_status conclude(qd_context *context, const request *asked, qd_job *job
     return describe_labels(context, asked, job, report);
 }
 
+static double cost(const request *asked)
+{
+    return asked->params.segment.classes / 4.0;
+}
+
 static int run(const request *asked)
 {
     static const job_command method = {
@@ -107,5 +112,6 @@ const command segment_command = {
             [TRACE] = {"trace", OPTION_TRACE, "FILE.csv", "write the energy of each iteration"},
         },
     .table = &qd_segment_table,
+    .cost = cost,
     .run = run,
 };

@@ -1,5 +1,6 @@
 /* quadrille silhouette */
 #include "cli/feed.h"
+#include "cli/spread.h"
 
 static qd_status create_job(footage *film, qd_job **job)
 {
@@ -8,6 +9,9 @@ static qd_status create_job(footage *film, qd_job **job)
 
 static int run(const request *asked)
 {
+    if (asked->device_count > 1)
+        return run_on_footage(asked, spread_frames,
+                              &(spread_command){qd_team_silhouette, &asked->params.silhouette});
     return run_fed(asked, &(feed_command){create_job});
 }
 
@@ -22,6 +26,7 @@ const command silhouette_command = {
     .needs_output = true,
     .takes_video = true,
     .compares_frames = true,
+    .sharing = SHARES_FRAMES,
     .options = {{"output", OPTION_PICTURE, "FILE", "write what moves as white on black", 'o'}},
     .table = &qd_silhouette_table,
     .run = run,

@@ -10,11 +10,6 @@ typedef struct pipeline {
     double seconds;
 } pipeline;
 
-double compute_clock(const qd_context *context)
-{
-    return qd_now() - (context->gl ? qd_gl_compile_seconds(context->gl) : 0);
-}
-
 void describe_frames(const qd_context *context, qd_device device, double seconds, json_t *report)
 {
     describe_work(device, device == QD_DEVICE_GL ? qd_gl_renderer(context->gl) : context->cpu_name,
@@ -23,12 +18,12 @@ void describe_frames(const qd_context *context, qd_device device, double seconds
 
 static qd_status submit(pipeline *self, qd_frame *frame, const qd_image *image)
 {
-    const double start = compute_clock(self->film->context);
+    const double start = qd_compute_clock(self->film->context);
     QD_TRY(qd_frame_write(frame, image));
     QD_TRY(self->step(frame, self->params));
     if (self->film->is_moving)
         QD_TRY(qd_frame_prefetch(frame));
-    self->seconds += compute_clock(self->film->context) - start;
+    self->seconds += qd_compute_clock(self->film->context) - start;
     return QD_OK;
 }
 
@@ -36,10 +31,10 @@ static qd_status collect(pipeline *self)
 {
     if (!self->pending)
         return QD_OK;
-    const double start = compute_clock(self->film->context);
+    const double start = qd_compute_clock(self->film->context);
     qd_image result;
     QD_TRY(qd_frame_read(self->pending, &result));
-    self->seconds += compute_clock(self->film->context) - start;
+    self->seconds += qd_compute_clock(self->film->context) - start;
     self->pending = NULL;
     if (self->film->asked->options[0])
         return footage_put(self->film, 0, &result);

@@ -9,10 +9,12 @@
 
 struct qd_context {
     qd_context_params params;
-    struct qd_gl *gl;         /* NULL when the work goes to the CPU */
-    qd_status failure;        /* of its creation: such a context runs no jobs */
-    struct qd_drafts *drafts; /* where a front end has its files wait, or NULL */
+    struct qd_gl *gl;               /* NULL when the work goes to the CPU */
+    qd_status failure;              /* of its creation: such a context runs no jobs */
+    struct qd_drafts *drafts;       /* where a front end has its files wait, or NULL */
+    const struct qd_levels *levels; /* of the whole frame, while it works on a part; or NULL */
     char cpu_name[48];
+    char reason[128]; /* why the work is on this device, if a front end has chosen it */
     char error[4608]; /* room for the longest path and a sentence */
 };
 

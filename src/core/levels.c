@@ -45,6 +45,16 @@ qd_levels qd_image_levels(const qd_image *image)
     return fits || high - low < 1e-30F ? nominal : (qd_levels){low, high};
 }
 
+qd_levels qd_levels_in(const qd_context *context, const qd_image *image)
+{
+    return context->levels ? *context->levels : qd_image_levels(image);
+}
+
+qd_levels qd_levels_join(qd_levels one, qd_levels other)
+{
+    return (qd_levels){fminf(one.black, other.black), fmaxf(one.white, other.white)};
+}
+
 qd_status qd_image_without_floats(qd_context *context, const qd_image *image, qd_image *fitted)
 {
     *fitted = (qd_image){0};

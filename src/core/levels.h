@@ -13,6 +13,12 @@ typedef struct qd_levels {
  * 16-bit file do. Then they are percentiles, which ignore hot pixels. */
 qd_levels qd_image_levels(const qd_image *image);
 
+/* The same, unless the image is part of a frame whose levels the context knows. */
+qd_levels qd_levels_in(const qd_context *context, const qd_image *image);
+
+/* Those that hold both. */
+qd_levels qd_levels_join(qd_levels one, qd_levels other);
+
 /* A float image in 16 bits; any other leaves `fitted` empty. Colours that leave 0 to 1 are
  * stretched to fit, with a notice, where clipping would lose them. */
 qd_status qd_image_without_floats(qd_context *context, const qd_image *image, qd_image *fitted);

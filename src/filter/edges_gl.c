@@ -7,6 +7,11 @@
 enum { TILE_WIDTH = 32, TILE_HEIGHT = 4 };
 enum { FLOODS = 8 }; /* between two looks at whether the edges still grow */
 
+int qd_deriche_reach(float alpha)
+{
+    return (int)ceilf(10 / alpha);
+}
+
 qd_texture *qd_deriche_gl(qd_gl *gl, const qd_frame *in, float alpha)
 {
     qd_texture *from = qd_luma_gl(gl, in);
@@ -16,7 +21,7 @@ qd_texture *qd_deriche_gl(qd_gl *gl, const qd_frame *in, float alpha)
                                  .inputs = {{"values", from}},
                                  .uniforms = {{"across", &across},
                                               {"alpha", &alpha},
-                                              {"radius", QD_INTS((int)ceilf(10 / alpha))}},
+                                              {"radius", QD_INTS(qd_deriche_reach(alpha))}},
                                  .target = to});
         qd_gl_release(gl, from);
         from = to;
@@ -24,10 +29,9 @@ qd_texture *qd_deriche_gl(qd_gl *gl, const qd_frame *in, float alpha)
     return from;
 }
 
-/* Gives the tiles of weak pixels in layer 0, and of strong ones in layer 1. */
-static qd_texture *find_candidates(qd_gl *gl, const qd_frame *in, const qd_edges_params *params,
-                                   qd_texture *marks)
+bool qd_mark_edges_gl(qd_gl *gl, const qd_frame *in, void *call, qd_texture *marks)
 {
+    const qd_edges_params *params = call;
     qd_texture *gradient = qd_deriche_gl(gl, in, (float)params->alpha);
     qd_gl_run(gl, &(qd_pass){.shader = "filter/suppress.frag",
                              .inputs = {{"gradient", gradient}},
@@ -35,6 +39,12 @@ static qd_texture *find_candidates(qd_gl *gl, const qd_frame *in, const qd_edges
                                            QD_FLOATS((float)params->low, (float)params->high)}},
                              .target = marks});
     qd_gl_release(gl, gradient);
+    return true;
+}
+
+/* Gives the tiles of weak pixels in layer 0, and of strong ones in layer 1. */
+static qd_texture *pack(qd_gl *gl, const qd_texture *marks)
+{
     qd_texture *tiles = qd_gl_texture(gl, QD_RGBA32UI, qd_divide_up(marks->width, TILE_WIDTH),
                                       qd_divide_up(marks->height, TILE_HEIGHT), 2);
     qd_gl_run(gl, &(qd_pass){
@@ -56,9 +66,10 @@ static bool differ(qd_gl *gl, qd_pingpong pair)
     return largest[0] > 0;
 }
 
-bool qd_edges_gl(qd_gl *gl, const qd_frame *in, void *call, qd_texture *out)
+bool qd_link_edges_gl(qd_gl *gl, const qd_frame *marks, void *call, qd_texture *out)
 {
-    qd_texture *candidates = find_candidates(gl, in, call, out);
+    (void)call;
+    qd_texture *candidates = pack(gl, marks->texture);
     if (!candidates)
         return true; /* the engine has the cause */
     qd_pingpong edges = qd_gl_pingpong(gl, QD_RGBA32UI, candidates->width, candidates->height, 1);
@@ -85,4 +96,10 @@ bool qd_edges_gl(qd_gl *gl, const qd_frame *in, void *call, qd_texture *out)
     qd_gl_release_pingpong(gl, &edges);
     qd_gl_release(gl, candidates);
     return true;
+}
+
+bool qd_edges_gl(qd_gl *gl, const qd_frame *in, void *call, qd_texture *out)
+{
+    return qd_mark_edges_gl(gl, in, call, out) &&
+           qd_link_edges_gl(gl, &(qd_frame){.texture = out}, call, out);
 }

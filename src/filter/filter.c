@@ -46,6 +46,14 @@ static qd_status check_kernel(qd_context *context, const qd_image *kernel)
     return QD_OK;
 }
 
+int qd_filter_reach(const qd_filter_params *params)
+{
+    if (params->kernel)
+        return params->kernel->height / 2;
+    return params->gaussian > 0 ? qd_gaussian_blur(params->gaussian).radius
+                                : params->box + params->median;
+}
+
 typedef struct plan {
     qd_filter_params params;
     qd_blur blur;

@@ -9,6 +9,9 @@ enum { QD_MAX_MEDIAN = 31, QD_MAX_BYTE_BLUR = 80 };
 
 extern const qd_param_table qd_filter_table;
 
+/* How many rows above and below a pixel its result depends on, unless it is equalised. */
+int qd_filter_reach(const qd_filter_params *params);
+
 /* Their `call` is a qd_blur. */
 bool qd_blur_gl(qd_gl *gl, const qd_frame *in, void *call, qd_texture *out);
 bool qd_blur_cpu(const qd_frame *in, void *call, const qd_image *out);

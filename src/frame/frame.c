@@ -115,7 +115,7 @@ static qd_status upload(qd_frame *self, const qd_image *image)
 static qd_status put(qd_frame *self, const qd_image *image, bool may_borrow)
 {
     QD_TRY(qd_check_image(self->context, image, "image"));
-    self->levels = qd_image_levels(image);
+    self->levels = qd_levels_in(self->context, image);
     if (self->context->gl && !self->gave_up_gl) {
         const qd_status status = upload(self, image);
         if (!falls_back(self, status))

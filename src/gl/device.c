@@ -76,7 +76,12 @@ static qd_status create(qd_context *context, bool adopt, int index, qd_gl **gl)
 
 int qd_gl_device_count(void)
 {
-    return qd_headless_count();
+    return qd_headless_count(false);
+}
+
+int qd_gl_gpu_count(void)
+{
+    return qd_headless_count(true);
 }
 
 qd_status qd_gl_open(qd_context *context, int index, qd_gl **gl)

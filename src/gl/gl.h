@@ -15,6 +15,7 @@ typedef struct qd_gl qd_gl;
 /* ---- Devices -------------------------------------------------------------------------------- */
 
 int qd_gl_device_count(void);
+int qd_gl_gpu_count(void);
 
 /* A headless device by its number, GPUs first. */
 qd_status qd_gl_open(qd_context *context, int index, qd_gl **gl);

@@ -8,7 +8,7 @@
 
 typedef struct qd_headless qd_headless;
 
-int qd_headless_count(void);
+int qd_headless_count(bool gpus_only);
 qd_status qd_headless_create(qd_context *context, int index, qd_headless **headless);
 void qd_headless_destroy(qd_headless *headless);
 

@@ -47,10 +47,13 @@ static int list_devices(EGLDeviceEXT devices[MAX_DEVICES])
     return listed;
 }
 
-int qd_headless_count(void)
+int qd_headless_count(bool gpus_only)
 {
     EGLDeviceEXT devices[MAX_DEVICES];
-    return list_devices(devices);
+    int count = list_devices(devices);
+    while (gpus_only && count > 0 && is_software(devices[count - 1]))
+        count--;
+    return count;
 }
 
 static EGLContext create_context(EGLDisplay display)

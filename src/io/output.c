@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "core/context.h"
+#include "core/hash.h"
 
 qd_status qd_write_bytes(qd_context *context, FILE *stream, const void *bytes)
 {
@@ -75,6 +76,23 @@ static int locate(const char *path, destination *to)
     return takes_draft(to) && access(to->folder, W_OK | X_OK) != 0 ? errno : 0;
 }
 
+static void name_fixed_draft(const destination *to, char name[QD_DRAFT_NAME])
+{
+    const char *slash = strrchr(to->path, '/');
+    snprintf(name, QD_DRAFT_NAME, "%s/.quadrille-%016llx", to->folder,
+             (unsigned long long)qd_hash_text(QD_HASH_START, slash ? slash + 1 : to->path));
+}
+
+void qd_draft_forget(const char *path)
+{
+    destination to;
+    char name[QD_DRAFT_NAME];
+    if (locate(path, &to) == 0 && takes_draft(&to)) {
+        name_fixed_draft(&to, name);
+        unlink(name);
+    }
+}
+
 /* Unlike mkstemp(), this leaves the permissions to the user's umask. The draft is listed before it
  * exists, so that no interruption can miss it; the list's address keeps other threads' names apart.
  */
@@ -84,8 +102,11 @@ static FILE *create_draft(qd_drafts *drafts, const destination *to)
     errno = EMFILE;
     for (int attempt = 0; slot < QD_MAX_DRAFTS && attempt < 1000; attempt++) {
         char *name = drafts->files[slot].beside;
-        snprintf(name, sizeof drafts->files[slot].beside, "%s/.quadrille-%d-%x-%d", to->folder,
-                 (int)getpid(), (unsigned)(uintptr_t)name, attempt);
+        if (drafts->has_fixed_names && attempt == 0)
+            name_fixed_draft(to, name);
+        else
+            snprintf(name, QD_DRAFT_NAME, "%s/.quadrille-%d-%x-%d", to->folder, (int)getpid(),
+                     (unsigned)(uintptr_t)name, attempt);
         memcpy(drafts->files[slot].place, to->path, PATH_MAX);
         drafts->count = slot + 1;
         FILE *file = fopen(name, "wbxe");
@@ -123,7 +144,8 @@ qd_status qd_check_writable(qd_context *context, const char *path)
     destination to;
     int error = locate(path, &to);
     if (!error && takes_draft(&to)) {
-        qd_drafts trial = {0};
+        qd_drafts trial = {.has_fixed_names =
+                               context && context->drafts && context->drafts->has_fixed_names};
         FILE *file = create_draft(&trial, &to);
         error = file ? 0 : errno;
         qd_drafts_discard(&trial);

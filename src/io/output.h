@@ -7,15 +7,18 @@
 
 #include "io/input.h"
 
-enum { QD_MAX_DRAFTS = 8 };
+enum { QD_MAX_DRAFTS = 8, QD_DRAFT_NAME = PATH_MAX + 64 };
 
 /* Files that are written beside their places, and wait to be renamed. It starts zeroed. A context
  * that has one leaves its files there, so that a command's outputs can appear together. */
 typedef struct qd_drafts {
     struct {
-        char beside[PATH_MAX + 64], place[PATH_MAX];
+        char beside[QD_DRAFT_NAME], place[PATH_MAX];
     } files[QD_MAX_DRAFTS];
     atomic_int count;
+    /* Then a file's draft always has the same name, so that one which a killed process left can be
+     * found again. The owner sees to it that nobody else writes that file. */
+    bool has_fixed_names;
 } qd_drafts;
 
 /* Renames them all. */
@@ -23,6 +26,9 @@ qd_status qd_drafts_publish(qd_context *context, qd_drafts *drafts);
 
 /* Removes them all. A signal handler may call this. */
 void qd_drafts_discard(qd_drafts *drafts);
+
+/* Removes the draft of `path` that has the fixed name, if there is one. */
+void qd_draft_forget(const char *path);
 
 /* Opens a draft of `path`; or the thing itself, if it is a pipe, a device or a standard stream. */
 qd_status qd_draft_open(qd_context *context, qd_drafts *drafts, const char *path, FILE **stream);

@@ -13,6 +13,9 @@ qd_status qd_image_decode(qd_context *context, qd_bytes file, qd_image *image);
 /* By its first bytes, which tell all formats but TGA. */
 bool qd_looks_like_picture(const char *path);
 
+/* Its pixels by its header, or 0 if that takes more than a glance. */
+double qd_guess_pixels(const char *path);
+
 /* What a picture needs of its format. The last two include exactness. */
 typedef enum qd_need { QD_NEED_NOTHING, QD_NEED_EXACT, QD_NEED_ALPHA, QD_NEED_16_BITS } qd_need;
 

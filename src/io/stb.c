@@ -7,6 +7,7 @@
 #include "core/context.h"
 #include "core/image.h"
 #include "io/codecs.h"
+#include "io/picture.h"
 #include "io/survey.h"
 
 enum { JPEG_QUALITY = 95 };
@@ -112,4 +113,11 @@ qd_status qd_write_bmp(qd_context *context, FILE *stream, const void *content)
                                 image->data))
         return qd_fail(context, QD_ERROR_FILE, "cannot encode BMP");
     return QD_OK;
+}
+
+double qd_guess_pixels(const char *path)
+{
+    int width;
+    int height;
+    return stbi_info(path, &width, &height, NULL) ? (double)width * height : 0;
 }

@@ -1,4 +1,6 @@
 /* Dense optical flow as a job, and its picture. pyramid.c has the algorithm. */
+#include "motion/flow.h"
+
 #include <math.h>
 
 #include "core/image.h"
@@ -33,13 +35,14 @@ typedef struct flowing {
     qd_pair frames;
     qd_plane flow;
     float fastest; /* in the pictures so far */
+    bool is_skipping;
 } flowing;
 
 static bool take(qd_motion *motion, const qd_frame *frame)
 {
     flowing *self = (flowing *)motion;
     return qd_pair_advance(&self->frames, motion->job.gl, frame, QD_MAX_PIXELS) &&
-           qd_pair_flow(&self->frames, &self->params, &self->flow);
+           (self->is_skipping || qd_pair_flow(&self->frames, &self->params, &self->flow));
 }
 
 static void forget(qd_motion *motion)
@@ -92,21 +95,27 @@ static void colour_of(float u, float v, float full_speed, uint8_t *rgb)
     }
 }
 
+qd_status qd_flow_paint(qd_context *context, const qd_image *field, const qd_flow_params *params,
+                        float *fastest, qd_image *picture)
+{
+    QD_TRY(qd_image_create(context, field->width, field->height, 3, QD_U8, picture));
+    *fastest = fmaxf(*fastest, high_speed(field));
+    const float full_speed = params->full_speed > 0 ? (float)params->full_speed : *fastest;
+#pragma omp parallel for
+    for (int i = 0; i < picture->width * picture->height; i++) {
+        const float *f = (const float *)field->data + 2 * (size_t)i;
+        colour_of(f[0], f[1], full_speed, (uint8_t *)picture->data + 3 * (size_t)i);
+    }
+    return QD_OK;
+}
+
 static qd_status make_picture(qd_motion *motion, qd_image *picture)
 {
     flowing *self = (flowing *)motion;
     qd_image field;
     QD_TRY(read_field(&motion->job, &field));
-    self->fastest = fmaxf(self->fastest, high_speed(&field));
-    const float full_speed =
-        self->params.full_speed > 0 ? (float)self->params.full_speed : self->fastest;
     const qd_status status =
-        qd_image_create(motion->job.context, field.width, field.height, 3, QD_U8, picture);
-#pragma omp parallel for
-    for (int i = 0; i < picture->width * picture->height; i++) {
-        const float *f = (const float *)field.data + 2 * (size_t)i;
-        colour_of(f[0], f[1], full_speed, (uint8_t *)picture->data + 3 * (size_t)i);
-    }
+        qd_flow_paint(motion->job.context, &field, &self->params, &self->fastest, picture);
     qd_image_free(&field);
     return status;
 }
@@ -118,6 +127,14 @@ static const qd_motion_method method = {
 qd_status qd_flow_create(qd_context *context, const qd_flow_params *params, qd_job **job)
 {
     return qd_motion_create(context, &method, params, job);
+}
+
+qd_status qd_flow_skip_to(qd_job *job, const qd_image *frame)
+{
+    ((flowing *)job)->is_skipping = true;
+    const qd_status status = qd_job_feed(job, frame);
+    ((flowing *)job)->is_skipping = false;
+    return status;
 }
 
 qd_status qd_flow_field(qd_job *job, qd_image *field)

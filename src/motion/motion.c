@@ -1,6 +1,5 @@
 #include "motion/motion.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "core/image.h"
@@ -77,7 +76,7 @@ static qd_status take_first(qd_motion *self, const qd_image *frame)
 {
     self->width = frame->width;
     self->height = frame->height;
-    self->levels = qd_image_levels(frame);
+    self->levels = qd_levels_in(self->job.context, frame);
     self->first = frame;
     return qd_job_open(&self->job, qd_now());
 }
@@ -87,9 +86,7 @@ static qd_status take_next(qd_motion *self, const qd_image *frame)
     qd_job *job = &self->job;
     QD_TRY(qd_job_enter(job, NULL, job));
     const double start = qd_job_clock(job);
-    const qd_levels levels = qd_image_levels(frame);
-    self->levels = (qd_levels){fminf(levels.black, self->levels.black),
-                               fmaxf(levels.white, self->levels.white)};
+    self->levels = qd_levels_join(self->levels, qd_levels_in(job->context, frame));
     const qd_status status = take(self, frame);
     job->report.seconds += qd_job_clock(job) - start;
     return qd_job_leave(job, status);

@@ -1,10 +1,12 @@
 /* Creating a context, which is choosing the device that it works on. */
+#include "schedule/device.h"
+
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/context.h"
+#include "core/numeric.h"
 #include "core/params.h"
 #include "gl/gl.h"
 
@@ -27,12 +29,18 @@ static qd_status open_headless(qd_context *context)
     return status;
 }
 
+void qd_context_try_gl(qd_context *context)
+{
+    context->params.device = QD_DEVICE_AUTO;
+    if (open_headless(context) != QD_OK)
+        qd_notice(context, "%s; using the CPU", context->error);
+}
+
 static qd_status open_device(qd_context *context)
 {
     switch (context->params.device) {
     case QD_DEVICE_AUTO:
-        if (open_headless(context) != QD_OK)
-            qd_notice(context, "%s; using the CPU", context->error);
+        qd_context_try_gl(context);
         return QD_OK;
     case QD_DEVICE_GL:
         return open_headless(context);
@@ -60,6 +68,17 @@ qd_status qd_context_create(const qd_context_params *params, qd_context **contex
     if (made->failure == QD_OK)
         made->failure = open_device(made);
     return made->failure;
+}
+
+qd_status qd_context_on_gl(int index, qd_context **context)
+{
+    return qd_context_create(&(qd_context_params){sizeof(qd_context_params), QD_DEVICE_GL, index},
+                             context);
+}
+
+double qd_compute_clock(const qd_context *context)
+{
+    return qd_now() - (context->gl ? qd_gl_compile_seconds(context->gl) : 0);
 }
 
 void qd_context_destroy(qd_context *context)

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <ftw.h>
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,11 +37,24 @@ qd_context *open_context(qd_device device)
     return made;
 }
 
+/* The developer's calibration must not steer a test. Mesa keeps its compiled shaders. */
+static int leave_users_cache(void)
+{
+    char path[PATH_MAX];
+    const char *cache = getenv("XDG_CACHE_HOME");
+    const char *root = cache ? cache : getenv("HOME");
+    snprintf(path, sizeof path, "%s%s", root ? root : "", cache ? "" : "/.cache");
+    if (root)
+        setenv("MESA_SHADER_CACHE_DIR", path, 0);
+    snprintf(path, sizeof path, "%s/.cache", scratch);
+    return setenv("XDG_CACHE_HOME", path, 1);
+}
+
 int start_tests(void **state)
 {
     (void)state;
     context = open_context(strcmp(test_device(), "gl") == 0 ? QD_DEVICE_GL : QD_DEVICE_CPU);
-    return mkdtemp(scratch) ? chdir(scratch) : -1;
+    return mkdtemp(scratch) ? chdir(scratch) || leave_users_cache() : -1;
 }
 
 static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *walk)

@@ -1,0 +1,14 @@
+/* What it takes to share one video's flow among several jobs. */
+#ifndef QD_MOTION_FLOW_H
+#define QD_MOTION_FLOW_H
+
+#include "quadrille.h"
+
+/* As qd_job_feed(), but it finds no flow: the frame is only the next one's start. */
+qd_status qd_flow_skip_to(qd_job *job, const qd_image *frame);
+
+/* The picture of a field. `fastest` starts at 0, and carries the scale from frame to frame. */
+qd_status qd_flow_paint(qd_context *context, const qd_image *field, const qd_flow_params *params,
+                        float *fastest, qd_image *picture);
+
+#endif
