@@ -4,6 +4,7 @@ With QUADRILLE_DATA set to a folder that has bsds/, ecssd/, kodak/, middlebury/,
 scribbles/ and video/, those are measured too.
 """
 import argparse
+import os
 import tempfile
 from pathlib import Path
 
@@ -12,11 +13,12 @@ import motion
 import primitives
 import retrieval
 import saliency
+import schedule
 import segment
 import video
 from harness import ROOT, Bench
 
-MODULES = segment, colorize, saliency, primitives, video, motion, retrieval
+MODULES = segment, colorize, saliency, primitives, video, motion, retrieval, schedule
 SECTIONS = {name: section for module in MODULES for name, section in module.SECTIONS.items()}
 
 
@@ -31,6 +33,8 @@ def main() -> None:
     for name in set(arguments.sections) - set(SECTIONS):
         parser.error(f"there is no section {name}")
     with tempfile.TemporaryDirectory() as scratch:
+        # The user's calibration is neither followed nor replaced.
+        os.environ["XDG_CACHE_HOME"] = f"{scratch}/cache"
         bench = Bench(ROOT / "build", Path(scratch), f"gl:{arguments.gl}", arguments.objects)
         print(f"OpenGL: {bench.renderer(bench.gl)}. {bench.renderer('cpu')}.")
         for name in arguments.sections or SECTIONS:

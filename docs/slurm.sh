@@ -1,0 +1,10 @@
+#!/bin/bash
+# One shard of a batch for each task of a job array. For eight shards, each with a GPU:
+#   sbatch --array=0-7 --gpus=1 --cpus-per-task=4 slurm.sh saliency photos/ -o maps/
+# Submit the same line again after a time-out or a failure: finished files are skipped.
+#SBATCH --job-name=quadrille
+#SBATCH --output=quadrille-%A-%a.log
+set -euo pipefail
+export OMP_NUM_THREADS=${SLURM_CPUS_PER_TASK:-1}
+shard=$((SLURM_ARRAY_TASK_ID - SLURM_ARRAY_TASK_MIN))/$SLURM_ARRAY_TASK_COUNT
+exec quadrille batch "$1" --shard "$shard" "${@:2}"

@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# Runs docs/slurm.sh as three shards on a Slurm cluster of one node, which it starts on loopback,
+# and compares their outputs with one whole run. `./dev slurm` runs it.
+set -euo pipefail
+root=$(realpath "$(dirname "$0")/../..")
+scratch=$(mktemp -d)
+trap 'jobs -p | xargs -r kill; wait; rm -rf "$scratch"' EXIT
+cd "$scratch"
+mkdir state spool photos
+export PATH=$root/build:$PATH:/usr/sbin SLURM_CONF=$scratch/slurm.conf XDG_CACHE_HOME=$scratch/cache
+
+cat >slurm.conf <<CONF
+ClusterName=test
+SlurmctldHost=$(hostname -s)(127.0.0.1)
+SlurmctldPort=16817
+SlurmdPort=16818
+CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+SlurmUser=$(id -un)
+SlurmdUser=$(id -un)
+AuthType=auth/none
+CredType=cred/none
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU
+StateSaveLocation=$scratch/state
+SlurmdSpoolDir=$scratch/spool
+SlurmctldPidFile=$scratch/slurmctld.pid
+SlurmdPidFile=$scratch/slurmd.pid
+SlurmdParameters=config_overrides
+NodeName=$(hostname -s) NodeAddr=127.0.0.1 CPUs=3
+PartitionName=all Nodes=ALL Default=YES State=UP
+CONF
+slurmctld -D >slurmctld.log 2>&1 &
+slurmd -D >slurmd.log 2>&1 &
+for _ in {1..30}; do
+    [[ $(sinfo -h -o %t 2>/dev/null) == idle ]] && break
+    sleep 1
+done
+
+for folder in a b; do
+    mkdir photos/$folder
+    cp "$root"/assets/*.{jpg,png} photos/$folder
+done
+if ! timeout 120 sbatch --wait --array=0-2 "$root/docs/slurm.sh" saliency photos -o shards --device cpu; then
+    tail ./*.log
+    exit 1
+fi
+quadrille batch saliency photos -o whole --device cpu
+diff -r shards whole
+[[ $(grep -l ': [23] done' quadrille-*.log | wc -l) == 3 ]]
+echo "Three shards gave what one run does."
