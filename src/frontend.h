@@ -13,6 +13,7 @@
 #include "core/sketch.h"
 #include "filter/filter.h"
 #include "gl/gl.h" /* for the viewer, which hosts an OpenGL context */
+#include "io/classes.h"
 #include "io/codecs.h"
 #include "io/folders.h"
 #include "io/matrix.h"

@@ -17,13 +17,17 @@
  *
  *   Errors     A call that can fail returns a qd_status, and qd_context_error() then gives a
  *              sentence about it. The library never prints, exits or asserts on your input.
- *   Ownership  Inputs are yours, and are copied before the call returns. An image that the library
- *              fills in is yours to release with qd_image_free(); a failed call leaves it empty.
- *              Freeing or destroying NULL is safe.
+ *   Ownership  Images, matrices and parameters stay yours: what is needed of them is copied before
+ *              the call returns. What the library fills in is yours to release, as with
+ *              qd_image_free(); a failed call leaves it empty. Freeing or destroying NULL is safe.
  *   Structs    A struct that begins with `size` may gain fields. Pass its size as you compiled it,
- *              and your program keeps working with later libraries. Zero is a value, never a
- *              request for the default: start from the struct's defaults function.
- *   Threads    There is no global state. One thread at a time may use a context and its jobs.
+ *              and your program works with this library and any later one. Zero is a value, never
+ *              a request for the default: start from the struct's defaults function. A field's
+ *              comment ends in its default, as "best / paper" where the presets differ.
+ *   Growth     Enums may gain values, and limits on sizes may rise. A struct that a job owns may
+ *              gain fields, where it says so. All other structs are final.
+ *   Threads    There is no global state. One thread at a time may use a context, with its jobs and
+ *              frames.
  *   Results    The same input, parameters and device give the same bytes.
  *
  * Not goals: training, colour management, or any OpenGL beyond 3.3 core.
@@ -64,9 +68,11 @@ typedef enum qd_status {
 typedef struct qd_context qd_context;
 
 typedef enum qd_device {
-    /* Headless OpenGL; the CPU, with a notice, if OpenGL is missing or cannot hold a job. */
+    /* Headless OpenGL; the CPU, with a notice, if OpenGL is missing or cannot hold a job.
+     * Only the command follows `quadrille calibrate`. */
     QD_DEVICE_AUTO = 0,
-    /* Headless OpenGL, or failure. No display is needed. */
+    /* Headless OpenGL, or failure. No display is needed. It cannot work on a thread where a GLX
+     * context is current, as a window's is on X11: adopt that one, or use another thread. */
     QD_DEVICE_GL,
     QD_DEVICE_CPU,
     /* Adopts your current OpenGL context, which must be current at every later call too. Each call
@@ -88,10 +94,10 @@ typedef struct qd_context_params {
 QD_API void qd_context_defaults(qd_context_params *params, size_t size);
 
 /* NULL `params` means the defaults. Even on failure `*context` is set, so that you can read the
- * error: always destroy it. */
+ * error: always destroy it. It is NULL only if memory ran out. */
 QD_API qd_status qd_context_create(const qd_context_params *params, qd_context **context);
 
-/* Destroy the context's jobs first. */
+/* Destroy the context's jobs and frames first. */
 QD_API void qd_context_destroy(qd_context *context);
 
 /* A sentence about the last failure, valid until the next call on this context. */
@@ -113,8 +119,8 @@ typedef struct qd_image {
     int width, height;
     int channels; /* 1 grey, 2 grey and alpha, 3 RGB, 4 RGB and alpha (not premultiplied) */
     qd_sample sample;
-    size_t stride; /* bytes from one row to the next; a multiple of the sample's size */
-    void *data;
+    size_t stride; /* bytes from one row to the next; never 0 */
+    void *data;    /* this and the stride are multiples of the sample's size */
 } qd_image;
 
 /* Allocates an image filled with zeros. */
@@ -174,10 +180,11 @@ QD_API qd_status qd_job_run(qd_job *job, qd_progress_fn progress, void *user);
 
 QD_API const qd_report *qd_job_report(const qd_job *job);
 
-/* The current value of what the method minimises. */
+/* The current value of what the method minimises; an error, if it minimises nothing. */
 QD_API qd_status qd_job_energy(qd_job *job, double *energy);
 
-/* The current result as a picture, of the input's size and sample type. */
+/* The current result as a picture, of the input's size and sample type unless the method says
+ * otherwise. */
 QD_API qd_status qd_job_picture(qd_job *job, qd_image *picture);
 
 QD_API void qd_job_destroy(qd_job *job);
@@ -210,57 +217,56 @@ typedef struct qd_model {
 QD_API qd_status qd_model_load(qd_context *context, const char *path, qd_model *model);
 QD_API qd_status qd_model_save(qd_context *context, const char *path, const qd_model *model);
 
-typedef enum qd_seeding {
+typedef enum qd_segment_seeding {
     QD_SEEDING_RANDOM = 0, /* pixels drawn at random */
-    QD_SEEDING_SPREAD      /* k-means++ */
-} qd_seeding;
+    QD_SEEDING_KMEANS_PP   /* k-means++: drawn far apart */
+} qd_segment_seeding;
 
-typedef enum qd_estimate {
+typedef enum qd_segment_estimate {
     QD_ESTIMATE_KMEANS = 0,
     QD_ESTIMATE_ICE /* K-means, then iterative conditional estimation */
-} qd_estimate;
+} qd_segment_estimate;
 
-typedef enum qd_optimize {
+typedef enum qd_segment_optimize {
     QD_OPTIMIZE_NONE = 0, /* keep the estimator's labels; with a model, each pixel's likeliest */
     QD_OPTIMIZE_ICM,      /* iterated conditional modes */
     QD_OPTIMIZE_SA,       /* simulated annealing; then ICM, if the update is phased */
     QD_OPTIMIZE_MEANFIELD /* mean-field annealing, then ICM */
-} qd_optimize;
+} qd_segment_optimize;
 
-typedef enum qd_update {
+typedef enum qd_segment_update {
     QD_UPDATE_SIMULTANEOUS = 0, /* all pixels at once; ICM may oscillate for ever */
     QD_UPDATE_PHASED            /* four phases, so that no two neighbours move together */
-} qd_update;
+} qd_segment_update;
 
-typedef enum qd_statistics {
+typedef enum qd_segment_statistics {
     QD_STATISTICS_AUTO = 0, /* tiles on a GPU, readback on a software renderer */
     QD_STATISTICS_TILES,    /* a shader sums the classes; only the sums are read back */
     QD_STATISTICS_READBACK  /* the labels are read back, and the CPU sums the classes */
-} qd_statistics;
+} qd_segment_statistics;
 
-/* Defaults are given as best / paper where the presets differ. */
 typedef struct qd_segment_params {
     size_t size;
-    uint64_t seed;            /* of every random choice; 0 */
-    int classes;              /* 2 to 32; 4. A model brings its own number */
-    double beta;              /* the cost of two neighbours that differ; 1 */
-    qd_estimate estimate;     /* ICE */
-    qd_optimize optimize;     /* mean field / ICM */
-    qd_seeding seeding;       /* spread / random */
-    qd_update update;         /* of ICE, ICM and SA; phased / simultaneous */
-    qd_statistics statistics; /* auto / readback. The CPU back end ignores it */
-    int kmeans_iterations;    /* at most; 10 */
-    int ice_iterations;       /* at most; 20 / 10 */
-    int resplit_iterations;   /* of a second ICE, if two classes came out alike; 20 / 0 */
-    int icm_iterations;       /* at most; 200 / 10 */
+    uint64_t seed;                    /* of every random choice; 0 */
+    int classes;                      /* 2 to 32; 4. A model brings its own number */
+    double beta;                      /* the cost of two neighbours that differ; 1 */
+    qd_segment_estimate estimate;     /* ICE */
+    qd_segment_optimize optimize;     /* mean field / ICM */
+    qd_segment_seeding seeding;       /* k-means++ / random */
+    qd_segment_update update;         /* of ICE, ICM and SA; phased / simultaneous */
+    qd_segment_statistics statistics; /* auto / readback. The CPU back end ignores it */
+    int kmeans_iterations;            /* at most; 10 */
+    int ice_iterations;               /* at most; 20 / 10 */
+    int resplit_iterations;           /* of a second ICE, if two classes came out alike; 20 / 0 */
+    int icm_iterations;               /* at most; 200 / 10 */
     /* K-means and ICE end once no mean moves by this share of the means' span; 0.0005 / 0 */
     double tolerance;
-    double sa_start;        /* first temperature; 10 */
-    double sa_end;          /* temperature at which it ends; 0.2 / 0.05 */
-    double sa_cooling;      /* the temperature's factor from sweep to sweep; 0.997 / 0.99 */
-    int meanfield_sweeps;   /* 30 / 20 */
-    double meanfield_start; /* first temperature, in units of beta; 6 / 4 */
-    double meanfield_end;   /* last temperature, in units of beta; 0.7 */
+    double sa_start;          /* first temperature; 10 */
+    double sa_end;            /* temperature at which it ends; 0.2 / 0.05 */
+    double sa_cooling;        /* the temperature's factor from sweep to sweep; 0.997 / 0.99 */
+    int meanfield_iterations; /* 30 / 20 */
+    double meanfield_start;   /* first temperature, in units of beta; 6 / 4 */
+    double meanfield_end;     /* last temperature, in units of beta; 0.7 */
     /* The factor of each mean-field update. Above 1, borders travel faster; 1.8 / 1 */
     double meanfield_relaxation;
     /* While annealing, beta is raised by this share of the temperature; 0.1 / 0 */
@@ -300,7 +306,8 @@ QD_API qd_status qd_segment_create(qd_context *context, const qd_image *image,
 /* Creates the job for a video's next frame, with the parameters of `last`. It keeps that job's
  * classes and leans toward its labels, so it is steadier and far cheaper than a job of its own.
  * When the classes no longer fit, as after a cut, they are estimated anew, unless they were given.
- * A mask and a prior are not carried over. */
+ * They may then be numbered differently. A mask and a prior are not carried over, and `last` is
+ * still yours to destroy. */
 QD_API qd_status qd_segment_follow(qd_job *last, const qd_image *frame, qd_job **job);
 
 /* The current class numbers, as 8-bit grey. Without a given model or starting labels, classes run
@@ -335,7 +342,6 @@ typedef enum qd_marks {
     QD_MARKS_JPEG      /* likewise, but it was saved as JPEG. Say so if you know it */
 } qd_marks;
 
-/* Defaults are given as best / paper where the presets differ. */
 typedef struct qd_colorize_params {
     size_t size;
     uint64_t seed;                    /* of the Cholesky factor's sampling; 0 */
@@ -366,7 +372,7 @@ QD_API qd_status qd_colorize_create(qd_context *context, const qd_image *gray,
 QD_API qd_status qd_colorize_marks(qd_job *job, qd_image *layer);
 
 /* The current picture as a GL_RGBA16 texture, on the terms of qd_segment_labels_texture(). */
-QD_API qd_status qd_colorize_texture(qd_job *job, unsigned *texture);
+QD_API qd_status qd_colorize_picture_texture(qd_job *job, unsigned *texture);
 
 /* ---- Superpixels ---------------------------------------------------------------------------- */
 
@@ -380,8 +386,8 @@ QD_API qd_status qd_colorize_texture(qd_job *job, unsigned *texture);
 typedef struct qd_superpixels_params {
     size_t size;
     int superpixels;    /* about how many, from 1 to 40000; 300 */
-    double compactness; /* more gives squarer regions, less follows the colours; 10 */
     int iterations;     /* 10 */
+    double compactness; /* more gives squarer regions, less follows the colours; 10 */
 } qd_superpixels_params;
 
 /* The presets are the same. */
@@ -412,10 +418,10 @@ QD_API qd_status qd_superpixels_labels(qd_job *job, qd_image *labels);
  * stretched from black to white; it is black if nothing stands out, and where the image is
  * transparent. Colours are read as for superpixels. */
 
-typedef enum qd_control {
+typedef enum qd_saliency_control {
     QD_CONTROL_CONTRAST = 0, /* unlike its surroundings, and central */
     QD_CONTROL_BORDER        /* unlike the image's border, cut off from it, and central */
-} qd_control;
+} qd_saliency_control;
 
 typedef enum qd_adjoint {
     QD_ADJOINT_MUTUAL = 0, /* the divergence misses incoming edges that are not also outgoing */
@@ -427,26 +433,25 @@ typedef enum qd_projection {
     QD_PROJECTION_BILATERAL /* a mean of nine superpixels, by likeness to the pixel */
 } qd_projection;
 
-/* Defaults are given as best / paper where the presets differ. */
 typedef struct qd_saliency_params {
     size_t size;
-    int superpixels;      /* about how many, from 1 to 10000; 300 */
-    double compactness;   /* of the superpixels; 20 / 10 */
-    int slic_iterations;  /* 5 */
-    int neighbours;       /* edges that leave each superpixel, from 1 to 16; 4 / 5 */
-    double colour_weight; /* in the distance between superpixels, where position has 1; 0.7 / 0.9 */
-    double texture_weight;    /* likewise; 0.6 / 0 */
-    double variance;          /* w = exp(-distance^2 / (2 variance)); 0.05 */
-    qd_control control;       /* border / contrast */
-    double lambda;            /* 1 */
-    double alpha;             /* 1.5 */
-    double delta;             /* 0.2 */
-    double huber;             /* the square root is rounded to a parabola below this; 0.08 / 0 */
-    qd_adjoint adjoint;       /* exact / mutual */
-    double dual_step;         /* 0.2 / 0.33 */
-    double primal_step;       /* 0.3 */
-    int iterations;           /* at most; 100 */
-    double tolerance;         /* ends once an iteration changes the energy by less; 0, for never */
+    int superpixels;     /* about how many, from 1 to 10000; 300 */
+    double compactness;  /* of the superpixels; 20 / 10 */
+    int slic_iterations; /* 5 */
+    int neighbors;       /* edges that leave each superpixel, from 1 to 16; 4 / 5 */
+    double color_weight; /* in the distance between superpixels, where position has 1; 0.7 / 0.9 */
+    double texture_weight;       /* likewise; 0.6 / 0 */
+    double variance;             /* w = exp(-distance^2 / (2 variance)); 0.05 */
+    qd_saliency_control control; /* border / contrast */
+    double lambda;               /* 1 */
+    double alpha;                /* 1.5 */
+    double delta;                /* 0.2 */
+    double huber;                /* the square root is rounded to a parabola below this; 0.08 / 0 */
+    qd_adjoint adjoint;          /* exact / mutual */
+    double dual_step;            /* 0.2 / 0.33 */
+    double primal_step;          /* 0.3 */
+    int iterations;              /* at most; 100 */
+    double tolerance;         /* ends once an iteration changes the energy no more; 0, for never */
     int check_every;          /* iterations from one such check to the next; 10 */
     qd_projection projection; /* bilateral / flat */
     double sharpness;         /* the gain of a sigmoid on the map, or 0 for none; 15 / 0 */
@@ -472,7 +477,7 @@ QD_API qd_status qd_saliency_mask(qd_job *job, qd_image *mask);
 QD_API qd_status qd_saliency_cutout(qd_job *job, qd_image *cutout);
 
 /* The current map as a GL_R32F texture, on the terms of qd_segment_labels_texture(). */
-QD_API qd_status qd_saliency_texture(qd_job *job, unsigned *texture);
+QD_API qd_status qd_saliency_map_texture(qd_job *job, unsigned *texture);
 
 /* ---- Frames --------------------------------------------------------------------------------- */
 
@@ -489,6 +494,9 @@ QD_API qd_status qd_frame_read(qd_frame *frame, qd_image *image);
 
 /* Starts a readback and returns at once. Give the device its next frame, and then read this one. */
 QD_API qd_status qd_frame_prefetch(qd_frame *frame);
+
+/* Its size, channels and sample type, with no data. All zeros while it is empty. */
+QD_API qd_image qd_frame_shape(const qd_frame *frame);
 
 /* Where it is: QD_DEVICE_GL or QD_DEVICE_CPU. */
 QD_API qd_device qd_frame_device(const qd_frame *frame);
@@ -550,19 +558,19 @@ QD_API qd_status qd_edges(qd_context *context, const qd_image *image, const qd_e
                           qd_image *edges);
 QD_API qd_status qd_edges_frame(qd_frame *frame, const qd_edges_params *params, qd_frame *edges);
 
-typedef enum qd_measure {
+typedef enum qd_corner_measure {
     QD_MEASURE_BOUGUET = 0, /* the smaller eigenvalue of the structure tensor */
     QD_MEASURE_HARRIS       /* its determinant - harris_k * its trace squared */
-} qd_measure;
+} qd_corner_measure;
 
 typedef struct qd_corners_params {
     size_t size;
-    qd_measure measure; /* Bouguet */
-    double sigma;       /* of the window that the tensor is averaged over; 1.5 */
-    double harris_k;    /* 0.04 */
-    double quality;     /* the least strength, as a share of the greatest; 0.05 */
-    double spacing;     /* the least distance between two corners, in pixels; 5 */
-    int count;          /* at most; 10000 */
+    qd_corner_measure measure; /* Bouguet */
+    int count;                 /* at most; 10000 */
+    double sigma;              /* of the window that the tensor is averaged over; 1.5 */
+    double harris_k;           /* 0.04 */
+    double quality;            /* the least strength, as a share of the greatest; 0.05 */
+    double spacing;            /* the least distance between two corners, in pixels; 5 */
 } qd_corners_params;
 
 /* x runs right and y down, from the centre of the top left pixel. */
@@ -589,7 +597,8 @@ QD_API void qd_corner_list_free(qd_corner_list *list);
 
 /* These jobs are fed a video, frame by frame, and have nothing to step. After each frame,
  * qd_job_picture() and the method's own call give its result, and the report counts it as an
- * iteration. NULL `params` means the defaults. Coordinates are as for corners. */
+ * iteration, and always says "completed". NULL `params` means the defaults. Coordinates are as for
+ * corners. */
 
 /* Every frame must have the size of the first. */
 QD_API qd_status qd_job_feed(qd_job *job, const qd_image *frame);
@@ -639,13 +648,13 @@ typedef struct qd_track_params {
     double spacing;   /* of a new corner from any other point; 7 */
     int radius;       /* of the window round a point; 7 */
     int iterations;   /* at most, at each level of the pyramid; 10 */
-    double tolerance; /* a point is lost if tracking it back misses by more pixels; 1 */
+    double max_error; /* a point is lost if tracking it back misses by more pixels; 1 */
 } qd_track_params;
 
-typedef struct qd_point {
+typedef struct qd_track_point {
     int64_t id; /* from 0, and never used again once the point is lost */
     float x, y;
-} qd_point;
+} qd_track_point;
 
 QD_API void qd_track_defaults(qd_track_params *params, size_t size, qd_preset preset);
 
@@ -653,14 +662,15 @@ QD_API void qd_track_defaults(qd_track_params *params, size_t size, qd_preset pr
 QD_API qd_status qd_track_create(qd_context *context, const qd_track_params *params, qd_job **job);
 
 /* Those of the latest frame, by rising id. They are the job's, until it is next fed. */
-QD_API qd_status qd_track_points(qd_job *job, const qd_point **points, int *count);
+QD_API qd_status qd_track_points(qd_job *job, const qd_track_point **points, int *count);
 
 typedef struct qd_events_params {
     size_t size;
-    double threshold; /* the score above which a frame is an event; 1.25 */
     int regions;      /* about how many the frame is divided into; 150 */
+    double threshold; /* the score above which a frame is an event; 1.25 */
 } qd_events_params;
 
+/* Later versions may add fields at the end. */
 typedef struct qd_event {
     double score; /* the motion as a multiple of what is normal, for its place and direction */
     int is_event; /* 0 or 1 */
@@ -677,8 +687,8 @@ QD_API qd_status qd_events_create(qd_context *context, const qd_events_params *p
  * one of the two calls to the other starts a new clip. */
 QD_API qd_status qd_events_learn(qd_job *job, const qd_image *frame);
 
-/* Of the latest frame that was fed. */
-QD_API qd_status qd_events_latest(qd_job *job, qd_event *event);
+/* Of the latest frame that was fed. It is the job's, until it is next fed. */
+QD_API qd_status qd_events_latest(qd_job *job, const qd_event **event);
 
 typedef struct qd_shots_params {
     size_t size;
@@ -700,20 +710,17 @@ QD_API qd_status qd_shots_starts(qd_job *job, const int **starts, int *count);
 #define QD_MAX_ITEMS 16384
 #define QD_DESCRIPTOR_LENGTH 224
 
-/* What a photo or a video looks like. The first 128 values are its colours, by BIC; a video's edges
- * and motion follow, where a photo has zeros. */
-typedef struct qd_descriptor {
-    float values[QD_DESCRIPTOR_LENGTH];
-} qd_descriptor;
-
-/* Of a photo. Transparent pixels do not count, and deep data is stretched as for superpixels. */
-QD_API qd_status qd_describe(qd_context *context, const qd_image *photo, qd_descriptor *descriptor);
+/* A descriptor says what a photo or a video looks like. Its first 128 values are the colours, by
+ * BIC; a video's edges and motion follow, where a photo has zeros. Transparent pixels do not count,
+ * and deep data is stretched as for superpixels. */
+QD_API qd_status qd_describe(qd_context *context, const qd_image *photo,
+                             float descriptor[QD_DESCRIPTOR_LENGTH]);
 
 /* For a video: a job that is fed its frames, as the motion jobs are, and has no picture. */
 QD_API qd_status qd_describe_create(qd_context *context, qd_job **job);
 
 /* Of the frames so far. */
-QD_API qd_status qd_describe_video(qd_job *job, qd_descriptor *descriptor);
+QD_API qd_status qd_describe_result(qd_job *job, float descriptor[QD_DESCRIPTOR_LENGTH]);
 
 /* The distance from item i to item j is values[i * count + j]. It can describe your own memory. */
 typedef struct qd_matrix {
@@ -731,8 +738,9 @@ typedef struct qd_ranks {
 QD_API void qd_matrix_free(qd_matrix *matrix);
 QD_API void qd_ranks_free(qd_ranks *ranks);
 
-/* The L1 distances between all pairs. */
-QD_API qd_status qd_distances(qd_context *context, const qd_descriptor *descriptors, int count,
+/* The L1 distances between `count` descriptors, ours or your own, which follow each other in
+ * memory. Each has `length` values, up to 8192. */
+QD_API qd_status qd_distances(qd_context *context, const float *descriptors, int count, int length,
                               qd_matrix *distances);
 
 /* Re-ranking by contextual spaces. An iteration, for K from first_k to last_k, is
@@ -742,17 +750,17 @@ QD_API qd_status qd_distances(qd_context *context, const qd_descriptor *descript
  *
  * K stops at the number of other items. The job has no picture and no energy. */
 
-typedef enum qd_variant {
+typedef enum qd_rerank_variant {
     QD_VARIANT_MODIFIED = 0, /* the neighbours are found once */
     QD_VARIANT_ORIGINAL      /* and again after each iteration */
-} qd_variant;
+} qd_rerank_variant;
 
 typedef struct qd_rerank_params {
     size_t size;
-    qd_variant variant; /* modified */
-    int first_k;        /* 1 */
-    int last_k;         /* up to 1000; larger classes want more; 8 */
-    int top;            /* the length of each ranked list; 0, for all items */
+    qd_rerank_variant variant; /* modified */
+    int first_k;               /* 1 */
+    int last_k;                /* up to 1000; larger classes want more; 8 */
+    int top;                   /* the length of each ranked list; 0, for all items */
 } qd_rerank_params;
 
 /* The presets are the same. */

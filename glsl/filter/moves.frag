@@ -6,6 +6,15 @@ uniform usampler2D running;
 
 out float move;
 
+// part / whole * top, rounded half up. A GPU's division is not exact, so the remainder corrects it;
+// that is small, though its terms wrap around.
+int scaled(uint part, uint whole, uint top)
+{
+    int guess = int(float(part) / float(whole) * float(top) + 0.5);
+    int rest = int(2u * top * part + whole - 2u * uint(guess) * whole);
+    return guess + int(rest >= int(2u * whole)) - int(rest < 0);
+}
+
 void main()
 {
     ivec2 here = ivec2(gl_FragCoord.xy);
@@ -17,7 +26,6 @@ void main()
         total += row.x;
         darkest = darkest > 0 ? darkest : row.y;
     }
-    float share = float(max(reached - darkest, 0)) / float(max(total - darkest, 1));
-    float level = float(256 * here.y + here.x);
-    move = total > darkest ? floor(share * float(256 * rows - 1) + 0.5) - level : 0.0;
+    int goal = scaled(uint(max(reached - darkest, 0)), uint(max(total - darkest, 1)), uint(256 * rows - 1));
+    move = total > darkest ? float(goal - (256 * here.y + here.x)) : 0.0;
 }

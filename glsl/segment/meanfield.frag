@@ -82,11 +82,13 @@ void main()
     }
 
     vec4 scale = 255.0 / toWeights(values);
+    uvec4 next[GROUPS]; // some drivers cannot index an output in a loop that they do not unroll
     uint present = ~voidBytes(fetchQuad(labels, here));
     for (int g = 0; g < GROUPS; g++) {
         uvec4 quads = texelFetch(own, ivec3(here, g), 0);
         for (int member = 0; member < 4; member++)
             quads[member] = relax(quads[member], values[min(4 * g + member, CLASSES - 1)] * scale);
-        beliefs[g] = quads & present;
+        next[g] = quads & present;
     }
+    beliefs = next;
 }

@@ -1,6 +1,7 @@
 /* quadrille calibrate */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "cli/run.h"
 
@@ -42,8 +43,8 @@ static qd_status time_device(calibrator *self, qd_context *gl, double startup)
     const char *renderer = qd_gl_renderer(gl->gl);
     const bool is_shown = !self->asked->common[COMMON_JSON] && !self->asked->common[COMMON_QUIET];
     json_t *methods = qd_calibration_add_device(self->calibration, renderer, startup,
-                                                json_object_size(self->measured) == 0);
-    json_object_set(self->measured, renderer, methods);
+                                                json_array_size(self->measured) == 0);
+    json_array_append_new(self->measured, json_string(renderer));
     if (is_shown)
         printf("%s starts in %.2f s. Milliseconds for a megapixel:\n  %-12s %10s %10s   %s\n",
                renderer, startup, "", "OpenGL", "CPU", "OpenGL wins");
@@ -58,6 +59,14 @@ static qd_status time_device(calibrator *self, qd_context *gl, double startup)
     return QD_OK;
 }
 
+static bool is_measured(const calibrator *self, const char *renderer)
+{
+    for (size_t i = 0; i < json_array_size(self->measured); i++)
+        if (strcmp(json_string_value(json_array_get(self->measured, i)), renderer) == 0)
+            return true;
+    return false;
+}
+
 /* Devices of one name are timed once. */
 static qd_status try_device(calibrator *self, int index, double listing)
 {
@@ -66,7 +75,7 @@ static qd_status try_device(calibrator *self, int index, double listing)
     const double start = qd_now();
     if (qd_context_on_gl(index, &gl) != QD_OK)
         qd_notice(self->cpu, "%s", qd_context_error(gl));
-    else if (!json_object_get(self->measured, qd_gl_renderer(gl->gl)))
+    else if (!is_measured(self, qd_gl_renderer(gl->gl)))
         status = time_device(self, gl, listing + qd_now() - start);
     qd_context_destroy(gl);
     return status;
@@ -84,20 +93,20 @@ static qd_status calibrate(calibrator *self, json_t *report)
         QD_TRY(time_trial(self, self->cpu, trial, &self->paces[trial]));
     for (int index = 0; index < count; index++)
         QD_TRY(try_device(self, index, listing));
-    if (json_object_size(self->measured) == 0) {
+    if (json_array_size(self->measured) == 0) {
         qd_notice(self->cpu, "there is no OpenGL device to compare with the CPU");
         return QD_OK;
     }
     QD_TRY(qd_calibration_save(self->cpu, path, self->calibration));
     qd_notice(self->cpu, "--device auto now follows %s", path);
-    json_object_set_new(report, "file", json_of_text(path));
+    json_object_set_new(report, "calibration", json_of_text(path));
     return QD_OK;
 }
 
 static qd_status work(qd_context *cpu, const request *asked, const void *unused, json_t *report)
 {
     (void)unused;
-    calibrator self = {cpu, asked, qd_calibration_open(), json_object(),
+    calibrator self = {cpu, asked, qd_calibration_open(), json_array(),
                        calloc((size_t)qd_trial_count(), sizeof(qd_pace))};
     const qd_status status = self.paces ? calibrate(&self, report) : qd_out_of_memory(cpu);
     json_object_set_new(report, "renderers", self.measured);

@@ -66,7 +66,7 @@ typedef struct command {
     double (*cost)(const request *asked);
     /* Returns the exit status. */
     int (*run)(const request *asked);
-    /* In its place, if the first argument names a method: makes the command for that one. */
+    /* In place of `run`, if the first argument names a method: makes the command for that one. */
     bool (*join)(const char *word, struct command *joined);
     const char *method; /* of a command that was made so */
 } command;

@@ -1,8 +1,8 @@
 /* quadrille corners */
 #include "cli/outputs.h"
-#include "cli/stream.h"
+#include "cli/run.h"
 
-enum { OUTPUT };
+enum { OUTPUT, DRAW };
 
 typedef struct search {
     footage *film;
@@ -13,13 +13,13 @@ typedef struct search {
     double seconds;
 } search;
 
-static qd_status draw(const search *self, const qd_image *image)
+static qd_status draw(const search *self, int index, const qd_image *image)
 {
     qd_sketch sketch;
     QD_TRY(qd_sketch_start(self->film->context, image, &sketch));
     for (int i = self->list.count - 1; i >= 0; i--)
         qd_sketch_ring(&sketch, self->list.corners[i].x, self->list.corners[i].y, 3.5, QD_RED);
-    return footage_put(self->film, OUTPUT, &sketch.picture);
+    return footage_put(self->film, index, &sketch.picture);
 }
 
 static void list_corners(const search *self)
@@ -31,11 +31,11 @@ static void list_corners(const search *self)
             fprintf(self->table, "%d,", footage_number(film));
         fprintf(self->table, "%.2f,%.2f,%.6g\n", each->x, each->y, each->strength);
     }
-    fflush(self->table); /* for whoever reads a live stream's */
 }
 
-static qd_status do_frame(search *self, const qd_image *image)
+static qd_status do_frame(void *user, const qd_image *image)
 {
+    search *self = user;
     const request *asked = self->film->asked;
     const double start = qd_compute_clock(self->film->context);
     qd_corner_list_free(&self->list);
@@ -47,21 +47,9 @@ static qd_status do_frame(search *self, const qd_image *image)
         fputs(self->film->is_moving ? "frame,x,y,strength\n" : "x,y,strength\n", self->table);
     if (self->table)
         list_corners(self);
-    return is_pictorial(asked, OUTPUT) ? draw(self, image) : QD_OK;
-}
-
-static qd_status do_frames(search *self)
-{
-    QD_TRY(qd_frame_create(self->film->context, &self->frame));
-    while (!self->table || !ferror(self->table)) {
-        qd_image image;
-        QD_TRY(footage_next(self->film, &image));
-        if (!image.data)
-            break;
-        const qd_status status = do_frame(self, &image);
-        qd_image_free(&image);
-        QD_TRY(status);
-    }
+    for (int i = OUTPUT; i <= DRAW; i++)
+        if (is_pictorial(asked, i))
+            QD_TRY(draw(self, i, image));
     return QD_OK;
 }
 
@@ -69,17 +57,16 @@ static qd_status work(footage *film, const void *unused, json_t *report)
 {
     (void)unused;
     qd_context *context = film->context;
-    const char *path = film->asked->options[OUTPUT];
     search self = {film};
-    if (path && !is_pictorial(film->asked, OUTPUT))
-        QD_TRY(qd_draft_open(context, context->drafts, path, &self.table));
-    const qd_status status = do_frames(&self);
-    const qd_status closing = self.table ? qd_draft_close(context, path, self.table) : QD_OK;
+    QD_TRY(footage_open_table(film, &self.table));
+    qd_status status = qd_frame_create(context, &self.frame);
+    if (status == QD_OK)
+        status = footage_each(film, self.table, do_frame, &self);
     describe_frames(context, qd_frame_device(self.frame), self.seconds, report);
     json_object_set_new(report, "corners", json_integer(self.total));
     qd_corner_list_free(&self.list);
     qd_frame_destroy(self.frame);
-    return closing != QD_OK ? closing : status;
+    return footage_close_table(film, self.table, status);
 }
 
 static int run(const request *asked)
@@ -98,10 +85,12 @@ const command corners_command = {
     .most_operands = 1,
     .needs_output = true,
     .takes_video = true,
-    .options = {[OUTPUT] = {"output", OPTION_FINDINGS, "FILE",
-                            "list x,y,strength, strongest first; or, given a picture's or a "
-                            "video's name, draw them",
-                            'o'}},
+    .options =
+        {[OUTPUT] = {"output", OPTION_FINDINGS, "FILE",
+                     "list [frame,]x,y,strength, strongest first; or, given a picture's or a "
+                     "video's name, draw them",
+                     'o'},
+         [DRAW] = {"draw", OPTION_PICTURE, "FILE", "draw them as well"}},
     .table = &qd_corners_table,
     .run = run,
 };

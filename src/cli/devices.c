@@ -11,7 +11,7 @@ static json_t *describe_gl(int index, const json_t *calibration)
                                     "software", qd_gl_is_software(context->gl), "calibrated",
                                     qd_is_calibrated(calibration, qd_gl_renderer(context->gl)))
                         : json_pack("{ss}", "error", qd_context_error(context));
-    json_t *device = json_pack("{so}", "device", json_sprintf("gl:%d", index));
+    json_t *device = json_pack("{so ss}", "name", json_sprintf("gl:%d", index), "device", "gl");
     json_object_update_new(device, found);
     qd_context_destroy(context);
     return device;
@@ -21,7 +21,7 @@ static void print_device(const json_t *device)
 {
     const json_t *error = json_object_get(device, "error");
     const json_t *calibrated = json_object_get(device, "calibrated");
-    printf("%-5s %s%s%s\n", json_string_value(json_object_get(device, "device")),
+    printf("%-5s %s%s%s\n", json_string_value(json_object_get(device, "name")),
            json_string_value(error ? error : json_object_get(device, "renderer")),
            json_is_true(json_object_get(device, "software")) ? "; software" : "",
            json_is_true(calibrated) ? "; calibrated"
@@ -36,8 +36,8 @@ static qd_status work(qd_context *cpu, const request *asked, const void *unused,
     json_t *devices = json_array();
     for (int i = 0; i < qd_gl_device_count(); i++)
         json_array_append_new(devices, describe_gl(i, calibration));
-    json_array_append_new(devices,
-                          json_pack("{ss ss}", "device", "cpu", "renderer", cpu->cpu_name));
+    json_array_append_new(devices, json_pack("{ss ss ss}", "name", "cpu", "device", "cpu",
+                                             "renderer", cpu->cpu_name));
     for (size_t i = 0; !asked->common[COMMON_JSON] && i < json_array_size(devices); i++)
         print_device(json_array_get(devices, i));
     json_object_set_new(report, "devices", devices);

@@ -29,17 +29,6 @@ static int watch(void *user, qd_job *job)
     return 0;
 }
 
-void describe_job(const qd_report *job, json_t *report)
-{
-    static const char *const stops[] = {[QD_STOP_NONE] = "running",
-                                        [QD_STOP_CONVERGED] = "converged",
-                                        [QD_STOP_COMPLETED] = "completed",
-                                        [QD_STOP_LIMIT] = "limit"};
-    describe_work(job->device, job->renderer, job->seconds, report);
-    json_object_update_new(
-        report, json_pack("{si ss}", "iterations", job->iterations, "stop", stops[job->stop]));
-}
-
 static qd_status run_traced(driver *self)
 {
     static const char *const columns[] = {

@@ -5,9 +5,6 @@
 
 #include "cli/run.h"
 
-/* Adds the keys that every job has. */
-void describe_job(const qd_report *job, json_t *report);
-
 /* What a trace has beside the energy. */
 typedef enum trace_kind { TRACE_TEMPERATURE, TRACE_RESIDUAL, TRACE_ENERGY } trace_kind;
 

@@ -3,17 +3,16 @@
 
 enum { OUTPUT, DRAW, NORMAL, NORMAL_FRAMES };
 
-static qd_status learn_from(footage *normal, qd_job *job)
+typedef struct lesson {
+    footage film;
+    qd_job *job;
+} lesson;
+
+static qd_status learn(void *user, const qd_image *frame)
 {
-    for (;;) {
-        qd_image frame;
-        QD_TRY(footage_next(normal, &frame));
-        if (!frame.data)
-            return QD_OK;
-        const qd_status status = qd_events_learn(job, &frame);
-        qd_image_free(&frame);
-        QD_TRY(qd_name_file(normal->context, footage_name(normal), status));
-    }
+    const lesson *self = user;
+    return qd_name_file(self->film.context, footage_name(&self->film),
+                        qd_events_learn(self->job, frame));
 }
 
 /* The normal clip is read as a request of its own, with the same crop. */
@@ -21,27 +20,27 @@ static qd_status create_job(footage *film, qd_job **job)
 {
     QD_TRY(qd_events_create(film->context, &film->asked->params.events, job));
     const char *path = film->asked->options[NORMAL];
-    request lesson = *film->asked;
-    lesson.operands = &path;
-    lesson.common[COMMON_FRAMES] = ":"; /* so that it is taken as a video */
-    parse_frames("normal-frames", lesson.options[NORMAL_FRAMES], &lesson.frames);
-    footage normal;
-    qd_status status = footage_open(&normal, film->context, &lesson);
+    request asked = *film->asked;
+    asked.operands = &path;
+    asked.common[COMMON_FRAMES] = ":"; /* so that it is taken as a video */
+    parse_frames("normal-frames", asked.options[NORMAL_FRAMES], &asked.frames);
+    lesson normal = {.job = *job};
+    qd_status status = footage_open(&normal.film, film->context, &asked);
     if (status == QD_OK)
-        status = learn_from(&normal, *job);
-    footage_close(&normal);
+        status = footage_each(&normal.film, NULL, learn, &normal);
+    footage_close(&normal.film);
     return status;
 }
 
 static qd_status list_event(const footage *film, qd_job *job, FILE *table, json_t *report)
 {
-    qd_event event;
+    const qd_event *event;
     QD_TRY(qd_events_latest(job, &event));
     if (table)
-        fprintf(table, "%d,%.4f,%d,%d,%d,%d,%d\n", footage_number(film), event.score,
-                event.is_event, event.x, event.y, event.width, event.height);
+        fprintf(table, "%d,%.4f,%d,%d,%d,%d,%d\n", footage_number(film), event->score,
+                event->is_event, event->x, event->y, event->width, event->height);
     const json_int_t before = json_integer_value(json_object_get(report, "events"));
-    json_object_set_new(report, "events", json_integer(before + event.is_event));
+    json_object_set_new(report, "events", json_integer(before + event->is_event));
     return QD_OK;
 }
 

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "cli/outputs.h"
+#include "cli/paths.h"
 
 /* Some of these cannot be read, and the user must hear of that. */
 static const char PICTURE_EXTENSIONS[] =

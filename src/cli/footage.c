@@ -1,5 +1,7 @@
 #include "cli/footage.h"
 
+#include <errno.h>
+
 #include "cli/choice.h"
 #include "cli/outputs.h"
 
@@ -106,10 +108,52 @@ qd_status footage_next(footage *self, qd_image *frame)
     self->count++;
     if (self->asked->common[COMMON_CROP])
         QD_TRY(crop(self, frame));
+    self->width = frame->width;
+    self->height = frame->height;
     const int frames = self->is_moving ? qd_decoder_facts(self->decoder).frames : 1;
     settle_device(self->context, self->asked, (double)frame->width * frame->height,
                   frames > 0 ? frames : INT_MAX);
     return QD_OK;
+}
+
+qd_status footage_each(footage *self, FILE *table, frame_fn take, void *user)
+{
+    do {
+        qd_image frame;
+        QD_TRY(footage_next(self, &frame));
+        if (!frame.data)
+            return QD_OK;
+        const qd_status status = take(user, &frame);
+        qd_image_free(&frame);
+        QD_TRY(status);
+    } while (!table || (fflush(table) == 0 && !ferror(table)));
+    return qd_fail_to(self->context, "write", self->asked->options[0], errno);
+}
+
+qd_status footage_open_table(const footage *self, FILE **table)
+{
+    const char *path = self->asked->options[0];
+    *table = NULL;
+    if (!path || is_pictorial(self->asked, 0))
+        return QD_OK;
+    return qd_draft_open(self->context, self->context->drafts, path, table);
+}
+
+qd_status footage_close_table(const footage *self, FILE *table, qd_status status)
+{
+    if (table)
+        QD_TRY(
+            qd_draft_close(status == QD_OK ? self->context : NULL, self->asked->options[0], table));
+    return status;
+}
+
+qd_status footage_check_motion(const footage *self)
+{
+    if (self->count > 1)
+        return QD_OK;
+    return qd_name_file(
+        self->context, footage_name(self),
+        qd_fail(self->context, QD_ERROR_ARGUMENT, "motion needs a video, and this is one picture"));
 }
 
 bool footage_is_ready(const footage *self)

@@ -30,6 +30,14 @@ static flag_help describe_param(const qd_param_table *table, const qd_param *par
     return described;
 }
 
+static flag_help describe_option(const command *chosen, int index)
+{
+    flag_help described = {chosen->options[index]};
+    if (chosen->sharing == SHARES_FILES && described.flag.kind >= OPTION_OUTPUT)
+        described.flag.placeholder = "FOLDER";
+    return described;
+}
+
 static flag_help describe_common(const command *chosen, int common)
 {
     flag_help described = {common_options[common]};
@@ -38,6 +46,10 @@ static flag_help describe_common(const command *chosen, int common)
                  chosen->sharing == SHARES_FILES ? ",cpu" : "");
     if (common == COMMON_DEVICE && chosen->sharing == SHARES_FILES)
         described.flag.help = "where to compute; auto is every GPU and the CPU";
+    if (common == COMMON_JSON && chosen->sharing == SHARES_FILES)
+        described.flag.help = "print a line of JSON for each file";
+    if (common == COMMON_SEED && chosen->join)
+        described.flag.help = "of the method's random choices";
     return described;
 }
 
@@ -46,7 +58,7 @@ int list_flags(const command *chosen, flag_help flags[MAX_FLAGS])
     int count = 0;
     for (int i = 0; i < MAX_OPTIONS; i++)
         if (chosen->options[i].name)
-            flags[count++] = (flag_help){chosen->options[i]};
+            flags[count++] = describe_option(chosen, i);
     for (int i = 0; i < chosen->table->count; i++)
         flags[count++] = describe_param(chosen->table, &chosen->table->params[i]);
     const int first_common = count;

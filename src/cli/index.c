@@ -1,9 +1,10 @@
 /* quadrille index */
 #include <stdlib.h>
+#include <string.h>
 
 #include "cli/choice.h"
 #include "cli/files.h"
-#include "cli/stream.h"
+#include "cli/run.h"
 
 enum { OUTPUT, SAVE_LIST };
 
@@ -11,9 +12,16 @@ typedef struct indexer {
     qd_context *context;
     const request *asked;
     qd_names files, kept;
-    qd_descriptor *descriptors; /* of those kept */
+    float (*descriptors)[QD_DESCRIPTOR_LENGTH]; /* of those kept */
     double seconds;
 } indexer;
+
+typedef struct entry {
+    const char *path;
+    qd_image photo; /* empty for a video */
+    float descriptor[QD_DESCRIPTOR_LENGTH];
+    double seconds;
+} entry;
 
 static qd_status feed_video(qd_decoder *decoder, qd_job *job, const char *path)
 {
@@ -28,62 +36,73 @@ static qd_status feed_video(qd_decoder *decoder, qd_job *job, const char *path)
     }
 }
 
-static qd_status describe_video(indexer *self, const char *path, qd_descriptor *descriptor)
+static qd_status describe_video(qd_context *context, entry *file)
 {
     qd_decoder *decoder;
     qd_job *job = NULL;
-    qd_status status = qd_decoder_open(self->context, path, QD_ALL_FRAMES, &decoder);
+    qd_status status = qd_decoder_open(context, file->path, QD_ALL_FRAMES, &decoder);
     if (status == QD_OK)
-        status = qd_describe_create(self->context, &job);
+        status = qd_describe_create(context, &job);
     if (status == QD_OK)
-        status = feed_video(decoder, job, path);
+        status = feed_video(decoder, job, file->path);
     if (status == QD_OK)
-        status = qd_describe_video(job, descriptor);
-    self->seconds += job ? qd_job_report(job)->seconds : 0;
+        status = qd_describe_result(job, file->descriptor);
+    file->seconds = job ? qd_job_report(job)->seconds : 0;
     qd_job_destroy(job);
     qd_decoder_close(decoder);
     return status;
 }
 
-/* `photo` is empty for a video. */
-static qd_status add_file(indexer *self, const char *path, const qd_image *photo)
+static qd_status describe(qd_context *context, entry *file)
 {
-    qd_context *context = self->context;
-    qd_descriptor *descriptor = &self->descriptors[self->kept.count];
-    if (self->asked->options[SAVE_LIST] && !qd_fits_a_line(path))
-        return qd_fail(context, QD_ERROR_ARGUMENT,
-                       "%s: a list cannot hold a name with a line break, or a space at its end",
-                       path);
-    /* The first file stands for all. A video's work is on small thumbnails. */
-    settle_device(context, self->asked, (double)photo->width * photo->height, self->files.count);
-    if (photo->data) {
-        const double start = qd_compute_clock(context);
-        QD_TRY(qd_name_file(context, path, qd_describe(context, photo, descriptor)));
-        self->seconds += qd_compute_clock(context) - start;
-    } else {
-        QD_TRY(describe_video(self, path, descriptor));
-    }
-    return qd_names_add(context, &self->kept, path);
+    if (!file->photo.data)
+        return describe_video(context, file);
+    const double start = qd_compute_clock(context);
+    const qd_status status = qd_describe(context, &file->photo, file->descriptor);
+    file->seconds = qd_compute_clock(context) - start;
+    return qd_name_file(context, file->path, status);
 }
 
-/* Decoding takes the longest, so all threads do that, and take turns at the device. */
+/* All that can be done beside other files. `own` is this thread's context, on the CPU. */
+static qd_status prepare(const indexer *self, qd_context *own, entry *file)
+{
+    if (self->asked->options[SAVE_LIST] && !qd_fits_a_line(file->path))
+        return qd_fail(own, QD_ERROR_ARGUMENT,
+                       "%s: a list cannot hold a name with a line break, or a space at its end",
+                       file->path);
+    if (!is_video_file(file->path))
+        QD_TRY(qd_image_load(own, file->path, &file->photo));
+    return self->context->gl ? QD_OK : describe(own, file);
+}
+
+static qd_status keep(indexer *self, entry *file)
+{
+    if (self->context->gl)
+        QD_TRY(describe(self->context, file));
+    memcpy(self->descriptors[self->kept.count], file->descriptor, sizeof file->descriptor);
+    self->seconds += file->seconds;
+    return qd_names_add(self->context, &self->kept, file->path);
+}
+
+/* Decoding takes the longest, so each thread has a file, and they take turns at OpenGL. */
 static void describe_files(indexer *self)
 {
     const int count = self->files.count;
     progress_bar bar = progress_start(self->asked->common[COMMON_QUIET] != NULL);
+    /* The first file stands for all. A video counts for nothing: its work is on thumbnails. */
+    settle_device(self->context, self->asked, qd_guess_pixels(self->files.names[0]), count);
 #pragma omp parallel for ordered schedule(dynamic)
     for (int i = 0; i < count; i++) {
-        const char *path = self->files.names[i];
-        qd_context reader = {self->context->params};
-        qd_image photo = {0};
-        const bool is_read = is_video_file(path) || qd_image_load(&reader, path, &photo) == QD_OK;
+        qd_context own = {self->context->params};
+        entry file = {self->files.names[i]};
+        const bool is_ready = prepare(self, &own, &file) == QD_OK;
 #pragma omp ordered
         {
-            if (!is_read || add_file(self, path, &photo) != QD_OK)
-                say("%s; left out", is_read ? self->context->error : reader.error);
+            if (!is_ready || keep(self, &file) != QD_OK)
+                say("%s; left out", is_ready ? self->context->error : own.error);
             progress_files(&bar, i + 1, count, (i + 1.0) / count);
         }
-        qd_image_free(&photo);
+        qd_image_free(&file.photo);
     }
     progress_end(&bar);
 }
@@ -108,7 +127,8 @@ static qd_status write_outputs(indexer *self)
     const char *const *paths = self->asked->options;
     qd_matrix distances;
     const double start = qd_compute_clock(self->context);
-    QD_TRY(qd_distances(self->context, self->descriptors, self->kept.count, &distances));
+    QD_TRY(qd_distances(self->context, self->descriptors[0], self->kept.count, QD_DESCRIPTOR_LENGTH,
+                        &distances));
     self->seconds += qd_compute_clock(self->context) - start;
     qd_status status = QD_OK;
     if (paths[OUTPUT])

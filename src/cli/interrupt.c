@@ -16,7 +16,7 @@ static void (*last_duty)(void);
 
 static void discard_outputs(void)
 {
-    // NOLINTNEXTLINE(bugprone-signal-handler): it only calls unlink()
+    // NOLINTNEXTLINE(bugprone-signal-handler): it only calls unlink() and close()
     qd_drafts_discard(&command_drafts);
 }
 
@@ -43,7 +43,7 @@ static void on_interruption(int number)
 static void on_crash(int number)
 {
     die(number,
-        "quadrille: crashed, as an OpenGL driver may when it is out of memory; try --device cpu\n");
+        "quadrille: crashed; on OpenGL, the driver may have run out of memory: try --device cpu\n");
 }
 
 void catch_interruptions(void)

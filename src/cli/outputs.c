@@ -1,12 +1,10 @@
 #include "cli/outputs.h"
 
-#include <libgen.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 #include <unistd.h>
+
+#include "cli/paths.h"
 
 bool is_standard_output(const char *path)
 {
@@ -40,33 +38,6 @@ static qd_status check_name(qd_context *context, const request *asked, const cha
         qd_set_error(context, "%s; or for a video, .mp4, .mov, .webm, .mkv, .avi or .nut",
                      context->error);
     return status;
-}
-
-/* A file by its inode or, if it does not exist yet, by its folder's inode and its name. */
-typedef struct identity {
-    struct stat node;
-    const char *name;
-} identity;
-
-static bool identify(const char *path, identity *file)
-{
-    file->name = "";
-    if (stat(path, &file->node) == 0)
-        return S_ISREG(file->node.st_mode) || S_ISDIR(file->node.st_mode);
-    char copy[PATH_MAX];
-    snprintf(copy, sizeof copy, "%s", path);
-    file->name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-    return stat(dirname(copy), &file->node) == 0;
-}
-
-bool is_same_file(const char *one, const char *other)
-{
-    identity a;
-    identity b;
-    if (strcmp(one, other) == 0 && is_standard_output(one))
-        return true;
-    return identify(one, &a) && identify(other, &b) && a.node.st_dev == b.node.st_dev &&
-           a.node.st_ino == b.node.st_ino && strcmp(a.name, b.name) == 0;
 }
 
 static qd_status check_distinct(qd_context *context, const request *asked, int index)

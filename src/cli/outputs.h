@@ -13,9 +13,6 @@ qd_status check_has_output(qd_context *context, const request *asked);
 /* Whether that option was given, and is an output. */
 bool is_output(const request *asked, int index);
 
-/* Whether or not it exists yet. */
-bool is_same_file(const char *one, const char *other);
-
 bool is_standard_output(const char *path);
 
 /* Whether that option was given, and is to be a picture or a video. */

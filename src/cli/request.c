@@ -11,9 +11,9 @@
 const option common_options[COMMON_OPTIONS] = {
     [COMMON_PAPER] = {"paper", OPTION_SWITCH,
                       .help = "use the published algorithm and parameters; other flags override"},
-    [COMMON_FRAMES] = {"frames", OPTION_TEXT, "FIRST:LAST",
-                       .help =
-                           "of a video, from 0; either may be left out, and N alone is one frame"},
+    [COMMON_FRAMES] =
+        {"frames", OPTION_TEXT, "FIRST:LAST",
+         .help = "of a video, from 0, both included; either may be left out, and N is one frame"},
     [COMMON_CROP] = {"crop", OPTION_TEXT, "X,Y,WIDTH,HEIGHT",
                      .help = "work on this part of the input"},
     [COMMON_DEVICE] =

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "cli/choice.h"
-#include "cli/drive.h"
+#include "cli/run.h"
 #include "cli/sheet.h"
 
 enum { OUTPUT, LIST, CLASSES, SAVE_MATRIX, TRACE, SHEET, QUERY, FOLDER };
@@ -26,9 +26,15 @@ typedef struct reranker {
 static qd_status find_query(reranker *self, const char *wanted)
 {
     self->query = qd_names_find(&self->names, wanted);
-    for (int i = 0; self->query < 0 && i < self->count; i++)
-        if (strcmp(basename(self->names.names[i]), wanted) == 0)
-            self->query = i;
+    const int exact = self->query;
+    for (int i = 0; exact < 0 && i < self->count; i++) {
+        if (strcmp(basename(self->names.names[i]), wanted) != 0)
+            continue;
+        if (self->query >= 0)
+            return qd_fail(self->context, QD_ERROR_ARGUMENT, "the query could be %s or %s",
+                           self->names.names[self->query], self->names.names[i]);
+        self->query = i;
+    }
     char *end;
     const long number = strtol(wanted, &end, 10);
     if (self->query < 0 && end > wanted && !*end && number >= 0 && number < self->count)
@@ -47,6 +53,9 @@ static qd_status load_lists(reranker *self)
         QD_TRY(qd_names_load(self->context, given[LIST], self->count, &self->names));
     if (given[QUERY])
         QD_TRY(find_query(self, given[QUERY]));
+    self->sheet = (contact_sheet){&self->names, given[FOLDER]};
+    if (given[SHEET])
+        QD_TRY(check_sheet(self->context, &self->sheet, self->query));
     if (!given[CLASSES])
         return QD_OK;
     self->classes = calloc((size_t)self->count, sizeof *self->classes);
@@ -133,8 +142,6 @@ static qd_status run_traced(reranker *self)
 
 static qd_status save_sheet(reranker *self)
 {
-    self->sheet.names = &self->names;
-    self->sheet.folder = self->asked->options[FOLDER];
     self->sheet.classes = self->classes;
     qd_image picture;
     qd_status status = draw_sheet(self->context, &self->sheet, &picture);

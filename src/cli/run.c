@@ -1,40 +1,9 @@
 #include "cli/run.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "cli/choice.h"
 #include "cli/interrupt.h"
-
-void describe_work(qd_device device, const char *renderer, double seconds, json_t *report)
-{
-    json_object_update_new(report,
-                           json_pack("{ss ss sf}", "device", device == QD_DEVICE_CPU ? "cpu" : "gl",
-                                     "renderer", renderer, "seconds", seconds));
-}
-
-json_t *json_of_text(const char *text)
-{
-    json_t *valid = json_string(text);
-    char *spelt = valid ? NULL : calloc(strlen(text) + 1, 4);
-    if (!spelt)
-        return valid;
-    char *end = spelt;
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
-        end += *c < 0x80 ? sprintf(end, "%c", *c) : sprintf(end, "\\x%02x", *c);
-    valid = json_string(spelt);
-    free(spelt);
-    return valid;
-}
-
-qd_status print_report(qd_context *context, const json_t *report)
-{
-    json_dumpf(report, stdout, JSON_REAL_PRECISION(12));
-    if (putchar('\n') == EOF || fflush(stdout) != 0)
-        return qd_fail_to(context, "write", QD_STANDARD_OUTPUT, errno);
-    return QD_OK;
-}
 
 int finish_command(const request *asked, qd_context *context, qd_status status, json_t *report)
 {
@@ -83,6 +52,8 @@ static qd_status go_through(qd_context *context, const request *asked, const voi
         status = self->work(&film, self->method, report);
     if (status == QD_OK)
         status = footage_finish(&film);
+    json_object_update_new(report,
+                           json_pack("{si si}", "width", film.width, "height", film.height));
     if (film.decoder)
         json_object_set_new(report, "frames", json_integer(film.count));
     footage_close(&film);

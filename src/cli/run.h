@@ -2,9 +2,8 @@
 #ifndef QD_CLI_RUN_H
 #define QD_CLI_RUN_H
 
-#include <jansson.h>
-
 #include "cli/footage.h"
+#include "cli/report.h"
 
 /* Writes the outputs, and fills in the report. */
 typedef qd_status (*command_work)(qd_context *context, const request *asked, const void *method,
@@ -18,15 +17,6 @@ typedef qd_status (*footage_work)(footage *film, const void *method, json_t *rep
 
 /* Returns the exit status. */
 int run_on_footage(const request *asked, footage_work work, const void *method);
-
-/* Adds the keys that every report has. */
-void describe_work(qd_device device, const char *renderer, double seconds, json_t *report);
-
-/* JSON is UTF-8, and a file's name need not be: then its other bytes are spelt as \xNN. */
-json_t *json_of_text(const char *text);
-
-/* As one line. */
-qd_status print_report(qd_context *context, const json_t *report);
 
 /* Prints the report and publishes the outputs, or prints the context's error. Frees the report, and
  * returns the exit status. */

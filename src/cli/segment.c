@@ -46,8 +46,7 @@ static qd_status describe_labels(qd_context *context, const request *asked, qd_j
     qd_image labels;
     QD_TRY(qd_segment_labels(job, &labels));
     const int used = count_classes(&labels);
-    json_object_update_new(report, json_pack("{si si si}", "width", labels.width, "height",
-                                             labels.height, "classes", used));
+    json_object_set_new(report, "classes", json_integer(used));
     if (!asked->options[MODEL] && used < asked->params.segment.classes)
         qd_notice(context, "%s: only %d of the %d classes %s used", asked->operands[0], used,
                   asked->params.segment.classes, used == 1 ? "is" : "are");

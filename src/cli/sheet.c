@@ -81,12 +81,8 @@ static qd_status load_item(qd_context *context, const contact_sheet *sheet, int 
     char path[2 * PATH_MAX];
     snprintf(path, sizeof path, "%s%s%s", sheet->folder ? sheet->folder : "",
              sheet->folder ? "/" : "", sheet->names->names[item]);
-    if (!is_video_file(path)) {
-        const qd_status status = qd_image_load(context, path, image);
-        if (status == QD_ERROR_FILE && !sheet->folder)
-            qd_set_error(context, "%s; --folder says where the files are", context->error);
-        return status;
-    }
+    if (!is_video_file(path))
+        return qd_image_load(context, path, image);
     qd_decoder *decoder;
     qd_status status = qd_decoder_open(context, path, (qd_frame_range){0, 0}, &decoder);
     if (status == QD_OK)
@@ -95,8 +91,18 @@ static qd_status load_item(qd_context *context, const contact_sheet *sheet, int 
     return status;
 }
 
-static qd_status draw_item(qd_context *context, const contact_sheet *sheet, int item,
-                           const qd_image *cell)
+qd_status check_sheet(qd_context *context, const contact_sheet *sheet, int query)
+{
+    qd_image image = {0};
+    const qd_status status = load_item(context, sheet, query, &image);
+    qd_image_free(&image);
+    if (status == QD_ERROR_FILE && !sheet->folder)
+        qd_set_error(context, "%s; --folder says where the files are", context->error);
+    return status;
+}
+
+static void draw_item(qd_context *context, const contact_sheet *sheet, int item,
+                      const qd_image *cell)
 {
     const int query = sheet->lists[0][0];
     const qd_image rim = qd_image_part(cell, 0, 0, SIDE, SIDE);
@@ -109,10 +115,11 @@ static qd_status draw_item(qd_context *context, const contact_sheet *sheet, int 
     fill(&inside, GROUND);
     write_text(&caption, sheet->names->names[item], 1);
     qd_image image = {0};
-    QD_TRY(load_item(context, sheet, item, &image));
-    paste(&image, &inside);
+    if (load_item(context, sheet, item, &image) == QD_OK)
+        paste(&image, &inside);
+    else
+        qd_notice(context, "%s; it is blank on the sheet", context->error);
     qd_image_free(&image);
-    return QD_OK;
 }
 
 qd_status draw_sheet(qd_context *context, const contact_sheet *sheet, qd_image *picture)
@@ -126,7 +133,7 @@ qd_status draw_sheet(qd_context *context, const contact_sheet *sheet, qd_image *
         for (int i = 0; i < sheet->length; i++) {
             const qd_image cell = qd_image_part(picture, GAP + i * (SIDE + GAP), row * ROW + TITLE,
                                                 SIDE, SIDE + CAPTION);
-            QD_TRY(draw_item(context, sheet, sheet->lists[row][i], &cell));
+            draw_item(context, sheet, sheet->lists[row][i], &cell);
         }
     }
     return QD_OK;

@@ -14,6 +14,9 @@ typedef struct contact_sheet {
     int lists[2][SHEET_COLUMNS]; /* each begins with the query */
 } contact_sheet;
 
+/* That the query's picture can be read. It needs no lists yet. */
+qd_status check_sheet(qd_context *context, const contact_sheet *sheet, int query);
+
 qd_status draw_sheet(qd_context *context, const contact_sheet *sheet, qd_image *picture);
 
 #endif

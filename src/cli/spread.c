@@ -61,7 +61,7 @@ qd_status spread_frames(footage *film, const void *method, json_t *report)
     spreader self = {film, method, .count = 1};
     if (!film->is_moving)
         return qd_fail(film->context, QD_ERROR_ARGUMENT,
-                       "%s: several devices share a video, and this is one picture; name one "
+                       "%s: several devices share a video, not pictures; name one "
                        "device, or use `quadrille batch` for many pictures",
                        asked->operands[0]);
     qd_status status = qd_team_open(&self.team, film->context, asked->devices, asked->device_count);
@@ -72,6 +72,8 @@ qd_status spread_frames(footage *film, const void *method, json_t *report)
             qd_image_free(&self.pictures[i]);
         }
     }
+    if (status == QD_OK && asked->command->compares_frames)
+        status = footage_check_motion(film);
     json_t *renderers = json_array();
     for (int i = 0; status == QD_OK && i < self.team.count; i++)
         json_array_append_new(renderers, json_string(qd_gl_renderer(self.team.members[i]->gl)));

@@ -10,12 +10,6 @@ typedef struct pipeline {
     double seconds;
 } pipeline;
 
-void describe_frames(const qd_context *context, qd_device device, double seconds, json_t *report)
-{
-    describe_work(device, device == QD_DEVICE_GL ? qd_gl_renderer(context->gl) : context->cpu_name,
-                  seconds, report);
-}
-
 static qd_status submit(pipeline *self, qd_frame *frame, const qd_image *image)
 {
     const double start = qd_compute_clock(self->film->context);

@@ -10,6 +10,4 @@ typedef qd_status (*frame_step)(qd_frame *frame, const void *params);
 /* Writes each result to the file of the first option, and fills in the report. */
 qd_status stream_frames(footage *film, frame_step step, const void *params, json_t *report);
 
-void describe_frames(const qd_context *context, qd_device device, double seconds, json_t *report);
-
 #endif

@@ -8,7 +8,7 @@ static qd_status create_job(footage *film, qd_job **job)
 
 static qd_status list_points(const footage *film, qd_job *job, FILE *table, json_t *report)
 {
-    const qd_point *points;
+    const qd_track_point *points;
     int count;
     QD_TRY(qd_track_points(job, &points, &count));
     for (int i = 0; table && i < count; i++)

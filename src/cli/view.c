@@ -2,10 +2,10 @@
 #include <limits.h>
 #include <stdlib.h>
 
-#include "cli/drive.h"
 #include "cli/interrupt.h"
 #include "cli/messages.h"
 #include "cli/outputs.h"
+#include "cli/run.h"
 #include "viewer/viewer.h"
 
 enum { KEYS, SCREENSHOT, SIZE, SCALE };

@@ -136,7 +136,7 @@ static const qd_texture *draw_picture(qd_job *job)
     return qd_colorize_gl_picture(((qd_colorization *)job)->backend);
 }
 
-qd_status qd_colorize_texture(qd_job *job, unsigned *texture)
+qd_status qd_colorize_picture_texture(qd_job *job, unsigned *texture)
 {
     return qd_job_texture(job, &kind, draw_picture, texture);
 }

@@ -23,7 +23,7 @@ static const qd_param declared[] = {
      .choices = "bouguet|harris",
      .help = "the structure tensor's smaller eigenvalue, or determinant - k trace^2"},
     {"sigma", FIELD(sigma), QD_PARAM_REAL, 1.5, 1.5, 0.5, 10,
-     .help = "width of the window that the tensor is averaged over"},
+     .help = "standard deviation, in pixels, of the window that the tensor is averaged over"},
     {"harris-k", FIELD(harris_k), QD_PARAM_REAL, 0.04, 0.04, 0, 0.25, .help = "Harris's k"},
     {"quality", FIELD(quality), QD_PARAM_REAL, 0.05, 0.05, 0, 1,
      .help = "least strength, as a share of the greatest"},

@@ -13,8 +13,8 @@ bool qd_edges_cpu(const qd_frame *in, void *call, const qd_image *out);
 bool qd_mark_edges_gl(qd_gl *gl, const qd_frame *in, void *call, qd_texture *marks);
 bool qd_link_edges_gl(qd_gl *gl, const qd_frame *marks, void *call, qd_texture *out);
 
-/* Where the shaders cut the kernels. */
-int qd_deriche_reach(float alpha);
+/* How many rows above and below a pixel its mark depends on. */
+int qd_marks_reach(const qd_edges_params *params);
 
 /* Deriche's gradient: as a QD_RG32F texture that the caller releases, or in two packed planes. */
 qd_texture *qd_deriche_gl(qd_gl *gl, const qd_frame *in, float alpha);

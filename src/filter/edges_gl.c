@@ -7,9 +7,15 @@
 enum { TILE_WIDTH = 32, TILE_HEIGHT = 4 };
 enum { FLOODS = 8 }; /* between two looks at whether the edges still grow */
 
-int qd_deriche_reach(float alpha)
+/* Where the kernels are cut. */
+static int radius_of(float alpha)
 {
     return (int)ceilf(10 / alpha);
+}
+
+int qd_marks_reach(const qd_edges_params *params)
+{
+    return radius_of((float)params->alpha) + 1;
 }
 
 qd_texture *qd_deriche_gl(qd_gl *gl, const qd_frame *in, float alpha)
@@ -21,8 +27,9 @@ qd_texture *qd_deriche_gl(qd_gl *gl, const qd_frame *in, float alpha)
                                  .inputs = {{"values", from}},
                                  .uniforms = {{"across", &across},
                                               {"alpha", &alpha},
-                                              {"radius", QD_INTS(qd_deriche_reach(alpha))}},
-                                 .target = to});
+                                              {"radius", QD_INTS(radius_of(alpha))}},
+                                 .target = to,
+                                 .fetches = 2 * radius_of(alpha)});
         qd_gl_release(gl, from);
         from = to;
     }

@@ -76,9 +76,47 @@ static void plan_moves(const task *self, int levels, int threads)
         darkest = darkest ? darkest : total;
     }
     for (int level = 0; level < levels && total > darkest; level++) {
-        const double share = (double)qd_max(self->counts[level] - darkest, 0) / (total - darkest);
-        self->moves[level] = (float)((int)(share * self->top + 0.5) - level);
+        const int64_t part = qd_max(self->counts[level] - darkest, 0);
+        const int64_t whole = total - darkest;
+        const int64_t goal = (2 * part * (levels - 1) + whole) / (2 * whole);
+        self->moves[level] = (float)(goal - level);
     }
+}
+
+/* 8-bit grey needs no floats: its levels are its samples. */
+static void equalize_bytes(const task *self, int threads)
+{
+    const int width = self->in->width;
+#pragma omp parallel for
+    for (int y = 0; y < self->in->height; y++) {
+        const uint8_t *row = qd_image_row(self->in, y);
+        int *counts = self->counts + omp_get_thread_num() * 256;
+        for (int x = 0, end = width; x < end; x++)
+            counts[row[x]]++;
+    }
+    plan_moves(self, 256, threads);
+    uint8_t table[256];
+    for (int level = 0; level < 256; level++)
+        table[level] = (uint8_t)(level + (int)self->moves[level]);
+#pragma omp parallel for firstprivate(table)
+    for (int y = 0; y < self->in->height; y++) {
+        const uint8_t *from = qd_image_row(self->in, y);
+        uint8_t *to = qd_image_row(self->out, y);
+        for (int x = 0, end = width; x < end; x++)
+            to[x] = table[from[x]];
+    }
+}
+
+static bool equalize_floats(const task *self, int threads)
+{
+    const qd_image *out = self->out;
+    qd_stencil stencil = {out->width, out->height, (size_t)out->channels * sizeof(float), 0, load,
+                          count_row,  self};
+    if (!qd_run_stencil(&stencil))
+        return false;
+    plan_moves(self, qd_level_count(out->sample), threads);
+    stencil.emit = move_row;
+    return qd_run_stencil(&stencil);
 }
 
 bool qd_equalize_cpu(const qd_frame *in, void *call, const qd_image *out)
@@ -94,14 +132,11 @@ bool qd_equalize_cpu(const qd_frame *in, void *call, const qd_image *out)
                        (float)(levels - 1),
                        calloc((size_t)threads * (size_t)levels, sizeof(int)),
                        calloc((size_t)levels, sizeof(float))};
-    qd_stencil stencil = {out->width, out->height, (size_t)out->channels * sizeof(float), 0, load,
-                          count_row,  &self};
-    bool done = self.counts && self.moves && qd_run_stencil(&stencil);
-    if (done) {
-        plan_moves(&self, levels, threads);
-        stencil.emit = move_row;
-        done = qd_run_stencil(&stencil);
-    }
+    bool done = self.counts && self.moves;
+    if (done && qd_pixel_size(out) == 1)
+        equalize_bytes(&self, threads);
+    else if (done)
+        done = equalize_floats(&self, threads);
     free(self.moves);
     free(self.counts);
     return done;

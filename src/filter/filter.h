@@ -19,6 +19,9 @@ bool qd_blur_cpu(const qd_frame *in, void *call, const qd_image *out);
 /* The fast way, for 8 bits with no alpha and a radius up to QD_MAX_BYTE_BLUR. */
 bool qd_blur_bytes_cpu(const qd_image *in, const qd_blur *blur, const qd_image *out);
 
+/* The fast way for a large median of 8 bits. */
+void qd_median_bytes_cpu(const qd_image *in, int radius, const qd_image *out);
+
 /* For these it is a qd_filter_params. */
 bool qd_correlate_gl(qd_gl *gl, const qd_frame *in, void *call, qd_texture *out);
 bool qd_correlate_cpu(const qd_frame *in, void *call, const qd_image *out);

@@ -11,7 +11,8 @@ static void blur_pass(qd_gl *gl, const qd_frame *in, const qd_blur *blur, int do
                                           {"direction", QD_INTS(!down, down)},
                                           {"radius", &blur->radius},
                                           {"falloff", &blur->falloff}},
-                             .target = to});
+                             .target = to,
+                             .fetches = 2 * blur->radius});
 }
 
 bool qd_blur_gl(qd_gl *gl, const qd_frame *in, void *call, qd_texture *out)
@@ -33,7 +34,8 @@ bool qd_correlate_gl(qd_gl *gl, const qd_frame *in, void *call, qd_texture *out)
                              .uniforms = {{"channels", &in->image.channels},
                                           {"gain", QD_FLOATS((float)params->gain)},
                                           {"offset", QD_FLOATS((float)params->offset / 255)}},
-                             .target = out});
+                             .target = out,
+                             .fetches = 2 * params->kernel->width * params->kernel->height});
     qd_gl_release(gl, kernel);
     return true;
 }
@@ -49,7 +51,8 @@ static void bisect(qd_gl *gl, const qd_frame *in, int radius, qd_texture *out)
                   &(qd_pass){.shader = "filter/median_byte.frag",
                              .inputs = {{"image", in->texture}, {"found", found.front}},
                              .uniforms = {{"bytes", &bytes}, {"byte", &byte}, {"radius", &radius}},
-                             .target = found.back});
+                             .target = found.back,
+                             .fetches = 32 * radius * radius});
         qd_gl_release(gl, found.front);
         found.front = found.back;
     }

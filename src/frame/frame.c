@@ -169,6 +169,13 @@ qd_status qd_frame_read(qd_frame *frame, qd_image *image)
     return status;
 }
 
+qd_image qd_frame_shape(const qd_frame *frame)
+{
+    qd_image shape = frame ? frame->image : (qd_image){0};
+    shape.data = NULL;
+    return shape;
+}
+
 qd_device qd_frame_device(const qd_frame *frame)
 {
     return frame && frame->texture ? QD_DEVICE_GL : QD_DEVICE_CPU;

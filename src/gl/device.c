@@ -8,6 +8,8 @@
 #include "gl/engine.h"
 #include "gl/headless.h"
 
+static const char GLX_HINT[] = "; if a GLX context is current, adopt it or use another thread";
+
 /* GLEW's pointers are process-wide, so load them once. Debian's GLEW is built for GLX, and under
  * EGL it reports a missing GLX display after it has loaded everything that we need. */
 static bool load_functions(void)
@@ -50,7 +52,8 @@ static qd_status start_headless(qd_gl *gl, int index)
 {
     QD_TRY(qd_headless_create(gl->context, index, &gl->headless));
     if (!qd_headless_bind(gl->headless))
-        return qd_fail(gl->context, QD_ERROR_GL, "device gl:%d cannot be made current", index);
+        return qd_fail(gl->context, QD_ERROR_GL, "device gl:%d cannot be made current%s", index,
+                       GLX_HINT);
     const qd_status status = start(gl);
     if (status == QD_OK)
         qd_gl_reset_state();
@@ -130,7 +133,8 @@ void qd_gl_enter(qd_gl *gl)
     gl->status = QD_OK;
     gl->is_current = gl->headless ? qd_headless_bind(gl->headless) : glGetString(GL_VERSION) != 0;
     if (!gl->is_current) {
-        qd_gl_fail(gl, QD_ERROR_GL, "the OpenGL context is not available on this thread");
+        qd_gl_fail(gl, QD_ERROR_GL, "the OpenGL context is not available on this thread%s",
+                   gl->headless ? GLX_HINT : "");
         return;
     }
     if (!gl->headless) {

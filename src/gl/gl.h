@@ -167,6 +167,7 @@ typedef struct qd_pass {
     qd_uniform uniforms[QD_MAX_UNIFORMS];
     qd_texture *target; /* layer n receives the shader's output n */
     qd_rows rows;       /* of the target, if not all */
+    int fetches;        /* about how many a fragment makes, if that can be hundreds */
     /* If not 0, so many points are drawn in place of the quad, and added to what the target holds.
      * The vertex shader of the same name says where each goes. */
     int points;

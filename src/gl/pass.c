@@ -58,6 +58,20 @@ static void warm_up(qd_gl *gl, qd_program *program, int row)
     program->has_drawn = true;
 }
 
+/* A driver resets a GPU that is busy with one draw for some seconds. */
+static void draw_in_strips(const qd_pass *pass)
+{
+    const double most_fetches = 5e8;
+    const int width = pass->target->width;
+    const qd_rows all = pass->rows.end > 0 ? pass->rows : (qd_rows){0, pass->target->height};
+    const int step = (int)qd_clamp(most_fetches / width / qd_max(pass->fetches, 1), 1, QD_MAX_SIDE);
+    for (int first = all.first; first < all.end; first += step) {
+        if (first > all.first)
+            glFlush();
+        draw_quad(width, (qd_rows){first, qd_min(first + step, all.end)});
+    }
+}
+
 static void scatter(const qd_pass *pass)
 {
     enum { AT_ONCE = 1 << 20 }; /* a software renderer keeps all of a draw's vertices */
@@ -89,6 +103,5 @@ void qd_gl_run(qd_gl *gl, const qd_pass *pass)
     }
     if (!program->has_drawn)
         warm_up(gl, program, pass->rows.first);
-    draw_quad(pass->target->width,
-              pass->rows.end > 0 ? pass->rows : (qd_rows){0, pass->target->height});
+    draw_in_strips(pass);
 }

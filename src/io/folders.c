@@ -13,9 +13,10 @@ qd_status qd_make_folders(qd_context *context, const char *path)
         char folder[PATH_MAX];
         snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
         struct stat info;
-        if (stat(folder, &info) == 0 && !S_ISDIR(info.st_mode))
+        const bool exists = stat(folder, &info) == 0;
+        if (exists && !S_ISDIR(info.st_mode))
             return qd_fail_to(context, "write", folder, ENOTDIR);
-        if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+        if (!exists && mkdir(folder, 0777) != 0 && errno != EEXIST)
             return qd_fail_to(context, "make the folder", folder, errno);
     }
     return QD_OK;

@@ -27,6 +27,12 @@ qd_status qd_fail_to(qd_context *context, const char *verb, const char *path, in
     return status;
 }
 
+bool qd_is_plain_file(const char *path)
+{
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISREG(info.st_mode);
+}
+
 int qd_open_input(const char *path)
 {
     /* A socket cannot be opened by that name. */

@@ -16,6 +16,10 @@ typedef struct qd_bytes {
     size_t size;
 } qd_bytes;
 
+/* Only such a file can be looked into beforehand: opening and closing a named pipe ends its writer.
+ */
+bool qd_is_plain_file(const char *path);
+
 /* As open() for reading. */
 int qd_open_input(const char *path);
 

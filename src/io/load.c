@@ -17,7 +17,7 @@ bool qd_looks_like_picture(const char *path)
     static const char *const signs[] = {"\x89PNG", "\xff\xd8\xff", "II*", "II+",
                                         "MM",      "GIF8",         "BM"};
     qd_source file;
-    if (qd_source_open(NULL, path, &file) != QD_OK)
+    if (!qd_is_plain_file(path) || qd_source_open(NULL, path, &file) != QD_OK)
         return false;
     bool found = is_pnm(&file) || qd_source_has(&file, 8, "WEBP");
     for (int i = 0; i < QD_COUNT(signs); i++)

@@ -44,14 +44,6 @@ bool qd_fits_a_line(const char *name)
            !strchr(" \t", name[strlen(name) - 1]);
 }
 
-static qd_status read_file_by_lines(qd_context *context, const char *path, qd_line_fn take,
-                                    void *user)
-{
-    FILE *stream;
-    QD_TRY(qd_open_unpacked(context, path, &stream));
-    return qd_close_unpacked(context, path, stream, qd_read_lines(context, stream, take, user));
-}
-
 typedef struct name_reader {
     qd_names *names;
     int wanted;
@@ -69,7 +61,7 @@ static qd_status take_name(const qd_text_line *line, void *user)
 qd_status qd_names_load(qd_context *context, const char *path, int count, qd_names *self)
 {
     name_reader reader = {self, count};
-    QD_TRY(read_file_by_lines(context, path, take_name, &reader));
+    QD_TRY(qd_read_text(context, path, take_name, &reader));
     if (self->count == count)
         return QD_OK;
     return qd_name_file(context, path,
@@ -91,68 +83,4 @@ static qd_status write_names(qd_context *context, FILE *stream, const void *cont
 qd_status qd_names_save(qd_context *context, const char *path, const qd_names *self)
 {
     return qd_write_file(context, path, write_names, self);
-}
-
-/* The two sides of the lines. */
-typedef struct class_reader {
-    qd_names names, classes;
-} class_reader;
-
-static qd_status take_class(const qd_text_line *line, void *user)
-{
-    class_reader *self = user;
-    char *colon = strrchr(line->text, ':'); /* a name may have colons of its own */
-    if (!colon && line->text[0] == '#')
-        return QD_OK;
-    if (!colon || colon == line->text || !colon[1])
-        return qd_fail_at(line, " is not %s", "NAME:CLASS");
-    *colon = '\0';
-    const char *name = qd_trim(line->text);
-    const char *class = qd_trim(colon + 1);
-    const int earlier = qd_names_find(&self->names, name);
-    if (earlier >= 0 && strcmp(self->classes.names[earlier], class) != 0)
-        return qd_fail_at(line, " gives '%s' a second class", name);
-    QD_TRY(qd_names_add(line->context, &self->names, name));
-    return qd_names_add(line->context, &self->classes, class);
-}
-
-static int find_number(const qd_names *names, int number)
-{
-    char text[16];
-    snprintf(text, sizeof text, "%d", number);
-    return qd_names_find(names, text);
-}
-
-static qd_status number_classes(qd_context *context, const class_reader *read,
-                                const qd_names *items, int count, int *classes)
-{
-    bool is_by_number = items->count == 0;
-    for (int i = 0; is_by_number && i < count; i++)
-        is_by_number = find_number(&read->names, i) >= 0;
-    if (items->count == 0 && !is_by_number && read->names.count != count)
-        return qd_fail(context, QD_ERROR_FORMAT,
-                       "it has %d names, and the matrix has %d items; say which with a list",
-                       read->names.count, count);
-    for (int i = 0; i < count; i++) {
-        const int line = items->count   ? qd_names_find(&read->names, items->names[i])
-                         : is_by_number ? find_number(&read->names, i)
-                                        : i;
-        if (line < 0)
-            return qd_fail(context, QD_ERROR_FORMAT, "no line gives the class of '%s'",
-                           items->names[i]);
-        classes[i] = qd_names_find(&read->classes, read->classes.names[line]);
-    }
-    return QD_OK;
-}
-
-qd_status qd_classes_load(qd_context *context, const char *path, const qd_names *items, int count,
-                          int *classes)
-{
-    class_reader read = {{0}};
-    qd_status status = read_file_by_lines(context, path, take_class, &read);
-    if (status == QD_OK)
-        status = qd_name_file(context, path, number_classes(context, &read, items, count, classes));
-    qd_names_free(&read.names);
-    qd_names_free(&read.classes);
-    return status;
 }

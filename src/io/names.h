@@ -1,4 +1,4 @@
-/* Lists of names, and UDLF's files of names and of classes. Errors name the file. */
+/* Lists of names, and UDLF's files of them. Errors name the file. */
 #ifndef QD_IO_NAMES_H
 #define QD_IO_NAMES_H
 
@@ -25,10 +25,5 @@ bool qd_fits_a_line(const char *name);
 /* A name on each line, and exactly `count` of them. */
 qd_status qd_names_load(qd_context *context, const char *path, int count, qd_names *self);
 qd_status qd_names_save(qd_context *context, const char *path, const qd_names *self);
-
-/* Reads lines of NAME:CLASS, and numbers the class of each of `count` items. If `items` is empty,
- * the names are the items' numbers, from 0; or else the lines are in the items' order. */
-qd_status qd_classes_load(qd_context *context, const char *path, const qd_names *items, int count,
-                          int *classes);
 
 #endif

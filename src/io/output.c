@@ -5,6 +5,7 @@
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -87,10 +88,24 @@ void qd_draft_forget(const char *path)
 {
     destination to;
     char name[QD_DRAFT_NAME];
-    if (locate(path, &to) == 0 && takes_draft(&to)) {
-        name_fixed_draft(&to, name);
+    if (locate(path, &to) != 0 || !takes_draft(&to))
+        return;
+    name_fixed_draft(&to, name);
+    const int draft = open(name, O_WRONLY | O_CLOEXEC);
+    if (draft < 0)
+        return;
+    if (flock(draft, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
         unlink(name);
-    }
+    close(draft);
+}
+
+/* Through a descriptor of its own, which ffmpeg does not get. */
+static int lock_draft(const char *name)
+{
+    const int lock = open(name, O_WRONLY | O_CLOEXEC);
+    if (lock >= 0)
+        flock(lock, LOCK_EX | LOCK_NB);
+    return lock;
 }
 
 /* Unlike mkstemp(), this leaves the permissions to the user's umask. The draft is listed before it
@@ -108,8 +123,11 @@ static FILE *create_draft(qd_drafts *drafts, const destination *to)
             snprintf(name, QD_DRAFT_NAME, "%s/.quadrille-%d-%x-%d", to->folder, (int)getpid(),
                      (unsigned)(uintptr_t)name, attempt);
         memcpy(drafts->files[slot].place, to->path, PATH_MAX);
+        drafts->files[slot].lock = -1;
         drafts->count = slot + 1;
         FILE *file = fopen(name, "wbxe");
+        if (file && drafts->has_fixed_names)
+            drafts->files[slot].lock = lock_draft(name);
         if (file && to->exists)
             fchmod(fileno(file), to->old.st_mode & 0777);
         if (file)
@@ -123,17 +141,23 @@ static FILE *create_draft(qd_drafts *drafts, const destination *to)
 
 void qd_drafts_discard(qd_drafts *drafts)
 {
-    for (int i = 0; i < drafts->count; i++)
+    for (int i = 0; i < drafts->count; i++) {
         unlink(drafts->files[i].beside);
+        if (drafts->files[i].lock >= 0)
+            close(drafts->files[i].lock);
+    }
     drafts->count = 0;
 }
 
 qd_status qd_drafts_publish(qd_context *context, qd_drafts *drafts)
 {
     qd_status status = QD_OK;
-    for (int i = 0; status == QD_OK && i < drafts->count; i++)
+    for (int i = 0; status == QD_OK && i < drafts->count; i++) {
         if (rename(drafts->files[i].beside, drafts->files[i].place) != 0)
             status = qd_fail_to(context, "write", drafts->files[i].place, errno);
+        else
+            drafts->files[i].beside[0] = '\0'; /* the name is free for others now */
+    }
     qd_drafts_discard(drafts);
     return status;
 }

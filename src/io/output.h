@@ -14,10 +14,11 @@ enum { QD_MAX_DRAFTS = 8, QD_DRAFT_NAME = PATH_MAX + 64 };
 typedef struct qd_drafts {
     struct {
         char beside[QD_DRAFT_NAME], place[PATH_MAX];
+        int lock; /* a descriptor that marks one with a fixed name as alive, or -1 */
     } files[QD_MAX_DRAFTS];
     atomic_int count;
     /* Then a file's draft always has the same name, so that one which a killed process left can be
-     * found again. The owner sees to it that nobody else writes that file. */
+     * found again. */
     bool has_fixed_names;
 } qd_drafts;
 
@@ -27,7 +28,7 @@ qd_status qd_drafts_publish(qd_context *context, qd_drafts *drafts);
 /* Removes them all. A signal handler may call this. */
 void qd_drafts_discard(qd_drafts *drafts);
 
-/* Removes the draft of `path` that has the fixed name, if there is one. */
+/* Removes the draft of `path` that has the fixed name, unless its writer is alive. */
 void qd_draft_forget(const char *path);
 
 /* Opens a draft of `path`; or the thing itself, if it is a pipe, a device or a standard stream. */

@@ -119,5 +119,6 @@ double qd_guess_pixels(const char *path)
 {
     int width;
     int height;
-    return stbi_info(path, &width, &height, NULL) ? (double)width * height : 0;
+    return qd_is_plain_file(path) && stbi_info(path, &width, &height, NULL) ? (double)width * height
+                                                                            : 0;
 }

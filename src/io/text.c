@@ -82,3 +82,10 @@ qd_status qd_close_unpacked(qd_context *context, const char *path, FILE *stream,
         return qd_fail_to(context, "read", path, error);
     return qd_name_file(context, path, status);
 }
+
+qd_status qd_read_text(qd_context *context, const char *path, qd_line_fn take, void *user)
+{
+    FILE *stream;
+    QD_TRY(qd_open_unpacked(context, path, &stream));
+    return qd_close_unpacked(context, path, stream, qd_read_lines(context, stream, take, user));
+}

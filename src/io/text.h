@@ -20,6 +20,9 @@ typedef qd_status (*qd_line_fn)(const qd_text_line *line, void *user);
 /* Hands over each line that is not blank, without a byte-order mark or white space at its ends. */
 qd_status qd_read_lines(qd_context *context, FILE *stream, qd_line_fn take, void *user);
 
+/* The same for a file, which may be gzip. Errors name it. */
+qd_status qd_read_text(qd_context *context, const char *path, qd_line_fn take, void *user);
+
 /* Cuts the white space from both ends, in place. */
 char *qd_trim(char *text);
 

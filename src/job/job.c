@@ -18,7 +18,7 @@ static void enter(qd_job *job)
         qd_gl_enter(job->gl);
 }
 
-qd_status qd_job_enter(qd_job *job, const qd_job_kind *kind, const void *result)
+qd_status qd_job_check(const qd_job *job, const qd_job_kind *kind, const void *result)
 {
     if (!job)
         return QD_ERROR_ARGUMENT;
@@ -28,6 +28,12 @@ qd_status qd_job_enter(qd_job *job, const qd_job_kind *kind, const void *result)
         return qd_fail(job->context, QD_ERROR_ARGUMENT, "the place for the result is NULL");
     if (job->failure != QD_OK)
         return qd_fail(job->context, job->failure, "the job has already failed");
+    return QD_OK;
+}
+
+qd_status qd_job_enter(qd_job *job, const qd_job_kind *kind, const void *result)
+{
+    QD_TRY(qd_job_check(job, kind, result));
     enter(job);
     return QD_OK;
 }
@@ -133,7 +139,10 @@ const qd_report *qd_job_report(const qd_job *job)
 qd_status qd_job_energy(qd_job *job, double *energy)
 {
     QD_TRY(qd_job_enter(job, NULL, energy));
-    *energy = job->kind->energy ? job->kind->energy(job) : 0;
+    if (!job->kind->energy)
+        return qd_job_leave(job,
+                            qd_fail(job->context, QD_ERROR_ARGUMENT, "this method has no energy"));
+    *energy = job->kind->energy(job);
     return qd_job_leave(job, QD_OK);
 }
 
@@ -200,5 +209,8 @@ void qd_job_destroy(qd_job *job)
     if (job->kind->close)
         job->kind->close(job);
     qd_job_leave(job, QD_OK);
-    job->kind->free(job);
+    if (job->kind->free)
+        job->kind->free(job);
+    else
+        free(job);
 }

@@ -17,7 +17,7 @@ typedef struct qd_job_kind {
     /* NULL if the method minimises nothing. */
     double (*energy)(qd_job *job);
     qd_status (*picture)(qd_job *job, qd_image *picture);
-    /* Frees the rest, and the job itself. */
+    /* Frees the rest, and the job itself. NULL if there is no rest. */
     void (*free)(qd_job *job);
 } qd_job_kind;
 
@@ -42,6 +42,10 @@ double qd_job_clock(const qd_job *job);
 
 /* Passes on how the set-up went, and destroys the job if it failed. */
 qd_status qd_job_keep(qd_job **job, qd_status status);
+
+/* Refuses a job that is NULL, of another kind or failed, and a place for the result that is NULL.
+ */
+qd_status qd_job_check(const qd_job *job, const qd_job_kind *kind, const void *result);
 
 /* The bracket for a method's own public calls. Leave only if entering succeeded. Leaving returns
  * the engine's failure if it has one, and `status` otherwise. */

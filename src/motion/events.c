@@ -266,9 +266,9 @@ qd_status qd_events_learn(qd_job *job, const qd_image *frame)
     return status;
 }
 
-qd_status qd_events_latest(qd_job *job, qd_event *event)
+qd_status qd_events_latest(qd_job *job, const qd_event **event)
 {
     QD_TRY(qd_motion_check(job, &method, event, true));
-    *event = ((watch *)job)->latest;
+    *event = &((watch *)job)->latest;
     return QD_OK;
 }

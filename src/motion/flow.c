@@ -1,18 +1,17 @@
 /* Dense optical flow as a job, and its picture. pyramid.c has the algorithm. */
-#include "motion/flow.h"
-
 #include <math.h>
 
 #include "core/image.h"
 #include "motion/motion.h"
 #include "motion/pyramid.h"
+#include "motion/sharing.h"
 
 #define FIELD(name) offsetof(qd_flow_params, name)
 
 // clang-format off
 static const qd_param declared[] = {
     {"sigma", FIELD(sigma), QD_PARAM_REAL, 2.5, 2.5, 0.5, 20,
-     .help = "width of the window that a pixel's motion is fitted over; more stands more noise"},
+     .help = "standard deviation, in pixels, of the window of the fit; more stands more noise"},
     {"damping", FIELD(damping), QD_PARAM_REAL, 0.2, 0.2, 0.01, 1000,
      .help = "pull toward the neighbours' flow, where there is little texture"},
     {"iterations", FIELD(iterations), QD_PARAM_INT, 4, 4, 1, 30,

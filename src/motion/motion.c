@@ -65,8 +65,7 @@ qd_status qd_motion_create(qd_context *context, const qd_motion_method *method, 
 qd_status qd_motion_check(qd_job *job, const qd_motion_method *method, const void *result,
                           bool needs_frame)
 {
-    QD_TRY(qd_job_enter(job, &kind, result));
-    QD_TRY(qd_job_leave(job, QD_OK));
+    QD_TRY(qd_job_check(job, &kind, result));
     if (method && ((qd_motion *)job)->method != method)
         return qd_fail(job->context, QD_ERROR_ARGUMENT, "the job belongs to another method");
     return needs_frame ? check_fed((qd_motion *)job) : QD_OK;

@@ -36,7 +36,7 @@ struct qd_motion {
 qd_status qd_motion_create(qd_context *context, const qd_motion_method *method, const void *params,
                            qd_job **job);
 
-/* Checks a public call's arguments, as qd_job_enter() does. With `needs_frame`, one must have been
+/* Checks a public call's arguments, as qd_job_check() does. With `needs_frame`, one must have been
  * fed. */
 qd_status qd_motion_check(qd_job *job, const qd_motion_method *method, const void *result,
                           bool needs_frame);

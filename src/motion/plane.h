@@ -2,6 +2,7 @@
 #ifndef QD_MOTION_PLANE_H
 #define QD_MOTION_PLANE_H
 
+#include "core/numeric.h"
 #include "gl/gl.h"
 
 /* It starts zeroed. */
@@ -24,6 +25,13 @@ void qd_plane_write(const qd_plane *self, const float *values);
 static inline float *qd_plane_row(const qd_plane *self, int y)
 {
     return self->data + (size_t)y * (size_t)self->width * (size_t)self->channels;
+}
+
+/* Beyond its border, a plane repeats its last value. */
+static inline const float *qd_plane_near(const qd_plane *plane, int x, int y)
+{
+    return qd_plane_row(plane, qd_min(qd_max(y, 0), plane->height - 1)) +
+           qd_min(qd_max(x, 0), plane->width - 1) * plane->channels;
 }
 
 static inline void qd_plane_swap(qd_plane *one, qd_plane *other)

@@ -6,6 +6,7 @@
  */
 #include "core/image.h"
 #include "motion/motion.h"
+#include "motion/sharing.h"
 #include "motion/steps.h"
 
 #define FIELD(name) offsetof(qd_silhouette_params, name)
@@ -68,6 +69,11 @@ static bool take(qd_motion *motion, const qd_frame *frame)
         if (radii[i] != 0 && !steps->grow(radii[i], &self->masks[0], &self->masks[1]))
             return false;
     return true;
+}
+
+int qd_silhouette_reach(const qd_silhouette_params *params)
+{
+    return 2 * (params->opening + params->closing);
 }
 
 static void forget(qd_motion *motion)

@@ -64,7 +64,7 @@ void qd_subtract_cpu(const qd_frame *frame, const qd_silhouette_params *params, 
     (void)spare;
     const float rate = qd_learning_rate(params, count);
     const float reach = (float)(params->deviations * params->deviations);
-    const float least = (float)(params->threshold * params->threshold);
+    const float least = qd_least_change(params) * qd_least_change(params);
 #pragma omp parallel for
     for (int y = 0; y < mask->height; y++) {
         float *own = qd_plane_row(model, y);

@@ -68,6 +68,12 @@ static inline qd_blur qd_flow_window(const qd_flow_params *params)
     return qd_blur_of((int)(2 * params->sigma + 0.5), 1 / (2 * params->sigma * params->sigma));
 }
 
+/* The margin is below a step of 16 bits, and above what any device's rounding leaves. */
+static inline float qd_least_change(const qd_silhouette_params *params)
+{
+    return (float)(params->threshold + 1e-3);
+}
+
 /* At first every frame counts alike, so that what the first one hid is soon learnt. */
 static inline float qd_learning_rate(const qd_silhouette_params *params, int count)
 {

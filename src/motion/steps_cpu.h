@@ -5,13 +5,6 @@
 #include "core/numeric.h"
 #include "motion/steps.h"
 
-/* Beyond its border, a plane repeats its last value. */
-static inline const float *qd_plane_near(const qd_plane *plane, int x, int y)
-{
-    return qd_plane_row(plane, qd_min(qd_max(y, 0), plane->height - 1)) +
-           qd_min(qd_max(x, 0), plane->width - 1) * plane->channels;
-}
-
 /* A stencil's `load` for a user whose first member points to the plane. */
 void qd_load_plane(const void *user, int y, void *row);
 

@@ -103,16 +103,18 @@ static void follow(const qd_plane *before, const qd_plane *after, int level,
                    const qd_track_params *params, int count, const qd_plane *points,
                    const qd_plane *moved)
 {
-    qd_gl_run(points->gl, &(qd_pass){.shader = "motion/follow.frag",
-                                     .inputs = {{"before", before->texture},
-                                                {"after", after->texture},
-                                                {"points", points->texture}},
-                                     .uniforms = {{"scale", QD_FLOATS((float)(1 << level))},
-                                                  {"margin", QD_INTS(qd_blind_margin(before))},
-                                                  {"radius", &params->radius},
-                                                  {"iterations", &params->iterations}},
-                                     .target = moved->texture,
-                                     .rows = {0, qd_divide_up(count, points->width)}});
+    qd_gl_run(points->gl,
+              &(qd_pass){.shader = "motion/follow.frag",
+                         .inputs = {{"before", before->texture},
+                                    {"after", after->texture},
+                                    {"points", points->texture}},
+                         .uniforms = {{"scale", QD_FLOATS((float)(1 << level))},
+                                      {"margin", QD_INTS(qd_blind_margin(before))},
+                                      {"radius", &params->radius},
+                                      {"iterations", &params->iterations}},
+                         .target = moved->texture,
+                         .rows = {0, qd_divide_up(count, points->width)},
+                         .fetches = 20 * params->radius * params->radius * params->iterations});
 }
 
 static void subtract(const qd_frame *frame, const qd_silhouette_params *params, int count,
@@ -124,7 +126,7 @@ static void subtract(const qd_frame *frame, const qd_silhouette_params *params, 
         .inputs = {{"image", frame->texture}, {"model", model->texture}},
         .uniforms = {{"channels", &frame->image.channels},
                      {"levels", QD_FLOATS(frame->levels.black, frame->levels.white)},
-                     {"threshold", QD_FLOATS(count > 0 ? (float)params->threshold : 256)},
+                     {"threshold", QD_FLOATS(count > 0 ? qd_least_change(params) : 256)},
                      {"deviations", QD_FLOATS((float)params->deviations)},
                      {"rate", QD_FLOATS(qd_learning_rate(params, count))}},
         .target = mask->texture};

@@ -24,7 +24,7 @@ static const qd_param declared[] = {
      .help = "radius of the window round a point"},
     {"iterations", FIELD(iterations), QD_PARAM_INT, 10, 10, 1, 50,
      .help = "most iterations at each level of the pyramid"},
-    {"tolerance", FIELD(tolerance), QD_PARAM_REAL, 1, 1, 0, 1000,
+    {"max-error", FIELD(max_error), QD_PARAM_REAL, 1, 1, 0, 1000,
      .help = "a point is lost if tracking it back misses its start by more pixels"},
 };
 // clang-format on
@@ -50,7 +50,7 @@ typedef struct tracker {
     qd_pair frames;
     qd_plane lists[2];
     float (*forward)[4], (*backward)[4]; /* as the lists hold them: x, y, u and v */
-    qd_point *points;
+    qd_track_point *points;
     trail *trails;
     int count, count_at_search;
     int64_t next_id;
@@ -105,7 +105,7 @@ static bool is_inside(const tracker *self, float x, float y)
 static bool is_kept(const tracker *self, const float *forward, const float *backward)
 {
     return is_inside(self, backward[0], backward[1]) &&
-           hypotf(forward[2] + backward[2], forward[3] + backward[3]) <= self->params.tolerance;
+           hypotf(forward[2] + backward[2], forward[3] + backward[3]) <= self->params.max_error;
 }
 
 static void move_points(tracker *self)
@@ -125,7 +125,7 @@ static void move_points(tracker *self)
         if (!is_kept(self, self->forward[i], self->backward[i]))
             continue;
         self->points[kept] =
-            (qd_point){self->points[i].id, self->backward[i][0], self->backward[i][1]};
+            (qd_track_point){self->points[i].id, self->backward[i][0], self->backward[i][1]};
         memmove(self->trails[kept].places[1], self->trails[i].places[0],
                 sizeof(trail) - sizeof(float[2]));
         memcpy(self->trails[kept++].places[0], self->backward[i], sizeof(float[2]));
@@ -135,7 +135,7 @@ static void move_points(tracker *self)
 
 static void add_point(tracker *self, qd_corner at)
 {
-    self->points[self->count] = (qd_point){self->next_id++, at.x, at.y};
+    self->points[self->count] = (qd_track_point){self->next_id++, at.x, at.y};
     for (int n = 0; n < TRAIL; n++)
         memcpy(self->trails[self->count].places[n], (float[2]){at.x, at.y}, sizeof(float[2]));
     self->count++;
@@ -218,7 +218,7 @@ qd_status qd_track_create(qd_context *context, const qd_track_params *params, qd
     return qd_motion_create(context, &method, params, job);
 }
 
-qd_status qd_track_points(qd_job *job, const qd_point **points, int *count)
+qd_status qd_track_points(qd_job *job, const qd_track_point **points, int *count)
 {
     QD_TRY(qd_motion_check(job, &method, count ? points : NULL, false));
     if (points && count) {

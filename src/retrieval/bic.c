@@ -107,7 +107,7 @@ bool qd_bic_count(const qd_frame *frame, int64_t counts[QD_BIC_BINS])
     return frame->texture ? count_on_gl(frame, counts) : count_on_cpu(frame, counts);
 }
 
-static bool describe(const qd_frame *frame, qd_descriptor *descriptor)
+static bool describe(const qd_frame *frame, float *descriptor)
 {
     int64_t counts[QD_BIC_BINS] = {0};
     int64_t total = 0;
@@ -119,7 +119,7 @@ static bool describe(const qd_frame *frame, qd_descriptor *descriptor)
         int exponent = 0; /* in whole numbers, so that no rounding can move a step */
         while (total << exponent < 255 * counts[bin])
             exponent++;
-        descriptor->values[bin] = (float)(counts[bin] > 0 ? exponent + 1 : 0);
+        descriptor[bin] = (float)(counts[bin] > 0 ? exponent + 1 : 0);
     }
     return true;
 }
@@ -137,11 +137,12 @@ static bool describe_on_cpu(const qd_frame *frame, void *call, const qd_image *u
     return describe(frame, call);
 }
 
-qd_status qd_describe(qd_context *context, const qd_image *photo, qd_descriptor *descriptor)
+qd_status qd_describe(qd_context *context, const qd_image *photo,
+                      float descriptor[QD_DESCRIPTOR_LENGTH])
 {
     static const qd_primitive primitive = {describe_on_gl, describe_on_cpu};
     if (!descriptor)
         return qd_fail(context, QD_ERROR_ARGUMENT, "the place for the result is NULL");
-    *descriptor = (qd_descriptor){{0}};
+    memset(descriptor, 0, sizeof(float[QD_DESCRIPTOR_LENGTH]));
     return qd_image_apply(context, photo, &primitive, descriptor, NULL);
 }

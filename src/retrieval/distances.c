@@ -7,12 +7,20 @@
 #include "job/job.h"
 #include "retrieval/blocks.h"
 
+enum { MOST_VALUES = 8192 };
+
 typedef struct comparison {
     qd_job job;
-    const qd_descriptor *descriptors;
+    const float *descriptors;
+    int stride;
     int length; /* beyond which all values are zero, as they are for photos */
     qd_matrix *matrix;
 } comparison;
+
+static const float *descriptor_of(const comparison *self, int item)
+{
+    return self->descriptors + item * self->stride;
+}
 
 /* In groups of `lanes` items, with value n of each side by side. */
 static float *interleave(const comparison *self, int lanes)
@@ -21,8 +29,7 @@ static float *interleave(const comparison *self, int lanes)
     float *values = calloc((size_t)((count + lanes) * self->length), sizeof *values);
     for (int i = 0; values && i < count; i++)
         for (int n = 0; n < self->length; n++)
-            values[(i / lanes * self->length + n) * lanes + i % lanes] =
-                self->descriptors[i].values[n];
+            values[(i / lanes * self->length + n) * lanes + i % lanes] = descriptor_of(self, i)[n];
     return values;
 }
 
@@ -39,7 +46,7 @@ QD_VECTORISED static void compare_rows(const comparison *self, const float *grou
             for (int n = 0; n < self->length; n++)
 #pragma omp simd
                 for (int lane = 0; lane < LANES; lane++)
-                    sums[lane] += fabsf(group[n * LANES + lane] - self->descriptors[i].values[n]);
+                    sums[lane] += fabsf(group[n * LANES + lane] - descriptor_of(self, i)[n]);
             memcpy(qd_matrix_row(self->matrix, i) + left, sums,
                    (size_t)qd_min(LANES, count - left) * sizeof *sums);
         }
@@ -66,7 +73,8 @@ static bool compare_on_gl(const comparison *self, const float *groups)
     qd_gl_run(gl, &(qd_pass){.shader = "retrieval/distances.frag",
                              .inputs = {{"descriptors", values}},
                              .uniforms = {{"count", &self->length}},
-                             .target = blocks});
+                             .target = blocks,
+                             .fetches = 2 * self->length});
     for (int i = 0; i < count; i++) {
         if (i % QD_STRIP == 0)
             qd_blocks_read(gl, blocks, count, i, strip);
@@ -90,12 +98,7 @@ static qd_status compare(qd_job *job)
     return is_done ? QD_OK : qd_out_of_memory(job->context);
 }
 
-static void free_job(qd_job *job)
-{
-    free(job);
-}
-
-static const qd_job_kind kind = {.open = compare, .free = free_job};
+static const qd_job_kind kind = {.open = compare};
 
 static qd_status set_up(comparison *self, int count)
 {
@@ -104,15 +107,18 @@ static qd_status set_up(comparison *self, int count)
         return qd_fail(context, QD_ERROR_ARGUMENT,
                        "the descriptors or the place for the result is NULL");
     QD_TRY(qd_check_count(context, count));
+    if (self->stride < 1 || self->stride > MOST_VALUES)
+        return qd_fail(context, QD_ERROR_ARGUMENT, "a descriptor has 1 to %d values, not %d",
+                       MOST_VALUES, self->stride);
     self->length = 1;
     for (int i = 0; i < count; i++)
-        for (int n = self->length; n < QD_DESCRIPTOR_LENGTH; n++)
-            self->length = self->descriptors[i].values[n] != 0 ? n + 1 : self->length;
+        for (int n = self->length; n < self->stride; n++)
+            self->length = descriptor_of(self, i)[n] != 0 ? n + 1 : self->length;
     QD_TRY(qd_matrix_create(context, count, self->matrix));
     return qd_job_open(&self->job, qd_now());
 }
 
-qd_status qd_distances(qd_context *context, const qd_descriptor *descriptors, int count,
+qd_status qd_distances(qd_context *context, const float *descriptors, int count, int length,
                        qd_matrix *distances)
 {
     if (distances)
@@ -121,6 +127,7 @@ qd_status qd_distances(qd_context *context, const qd_descriptor *descriptors, in
     QD_TRY(qd_job_create(context, &kind, sizeof(comparison), &job));
     comparison *self = (comparison *)job;
     self->descriptors = descriptors;
+    self->stride = length;
     self->matrix = distances;
     const qd_status status = set_up(self, count);
     qd_job_destroy(job);

@@ -144,29 +144,51 @@ static void free_job(qd_job *job)
 static const qd_job_kind kind = {open_backend, close_backend, step,
                                  .picture = qd_job_has_no_picture, .free = free_job};
 
+typedef struct extremes {
+    uint32_t least, most; /* as bits; the first is of those above 0, less one */
+} extremes;
+
 /* As bits, whatever is negative or not finite is above every distance. */
-QD_VECTORISED static uint32_t highest_bits(const float *values, size_t count)
+QD_VECTORISED static extremes find_extremes(const float *values, size_t count)
 {
+    uint32_t least = UINT32_MAX;
     uint32_t most = 0;
     for (size_t i = 0; i < count; i++) {
         const uint32_t bits = qd_bits_of(values[i] + 0.0F);
+        least = bits - 1 < least ? bits - 1 : least;
         most = bits > most ? bits : most;
     }
-    return most;
+    return (extremes){least, most};
+}
+
+/* Floats cannot hold the squares of both. A few that vanish do no harm. */
+static qd_status check_range(qd_context *context, const qd_matrix *distances, extremes found)
+{
+    const size_t count = (size_t)distances->count;
+    const float floor = qd_float_of(found.most) * 0x1p-112F;
+    size_t lost = 0;
+    for (size_t i = 0; found.least < qd_bits_of(floor) && i < count * count; i++)
+        lost += distances->values[i] > 0 && distances->values[i] < floor;
+    if (lost < count)
+        return QD_OK;
+    return qd_fail(context, QD_ERROR_ARGUMENT,
+                   "distances of %g would vanish beside %g; if that stands for infinity, use a "
+                   "smaller number",
+                   qd_float_of(found.least + 1), qd_float_of(found.most));
 }
 
 static qd_status find_scale(qd_context *context, const qd_matrix *distances, double *scale)
 {
     const size_t count = (size_t)distances->count;
-    const uint32_t most = highest_bits(distances->values, count * count);
-    for (size_t i = 0; most > qd_bits_of(FLT_MAX) && i < count * count; i++)
+    const extremes found = find_extremes(distances->values, count * count);
+    for (size_t i = 0; found.most > qd_bits_of(FLT_MAX) && i < count * count; i++)
         if (!(distances->values[i] >= 0 && distances->values[i] <= FLT_MAX))
             return qd_fail(context, QD_ERROR_ARGUMENT,
                            "the distance from item %zu to item %zu is %g; it must be finite, and "
                            "not negative",
                            i / count, i % count, distances->values[i]);
-    *scale = most > 0 ? ldexp(1, 56 - ilogbf(qd_float_of(most))) : 1;
-    return QD_OK;
+    *scale = found.most > 0 ? ldexp(1, 56 - ilogbf(qd_float_of(found.most))) : 1;
+    return check_range(context, distances, found);
 }
 
 static qd_status set_up(reranking *self, const qd_matrix *distances, const qd_rerank_params *params)

@@ -53,7 +53,8 @@ static void do_round(qd_rerank_data *self, int k)
                          .inputs = {{"distances", self->blocks.front}, {"neighbours", neighbours}},
                          .uniforms = {{"k", &k},
                                       {"shares", QD_FLOATS(1.0F / (float)k, qd_context_share(k))}},
-                         .target = self->blocks.back});
+                         .target = self->blocks.back,
+                         .fetches = 5 * k});
     qd_gl_run(self->gl, &(qd_pass){.shader = "retrieval/symmetrise.frag",
                                    .inputs = {{"squares", self->blocks.back}},
                                    .target = self->blocks.front});

@@ -8,7 +8,7 @@
 
 #include "core/image.h"
 #include "motion/motion.h"
-#include "motion/steps_cpu.h"
+#include "motion/steps.h"
 #include "retrieval/bic.h"
 
 enum { ACROSS = 4, DOWN = 3, SIDE = 24, WIDTH = ACROSS * SIDE, HEIGHT = DOWN * SIDE };
@@ -103,12 +103,12 @@ qd_status qd_describe_create(qd_context *context, qd_job **job)
     return qd_motion_create(context, &method, NULL, job);
 }
 
-qd_status qd_describe_video(qd_job *job, qd_descriptor *descriptor)
+qd_status qd_describe_result(qd_job *job, float descriptor[QD_DESCRIPTOR_LENGTH])
 {
     QD_TRY(qd_motion_check(job, &method, descriptor, true));
     const viewing *self = (viewing *)job;
     const double pixels = (double)self->motion.count * SIDE * SIDE; /* of a region */
-    float *value = descriptor->values;
+    float *value = descriptor;
     for (int bin = 0; bin < QD_BIC_BINS; bin++)
         *value++ = (float)log2(1 + 2 * 255 * (double)self->counts[bin] / (pixels * ACROSS * DOWN));
     /* A copy is blurred all over, so edges count relative to their mean. The gains give each part

@@ -132,7 +132,7 @@ static const qd_texture *draw_map(qd_job *job)
     return qd_saliency_gl_map(self->backend, qd_salience_painting(self));
 }
 
-qd_status qd_saliency_texture(qd_job *job, unsigned *texture)
+qd_status qd_saliency_map_texture(qd_job *job, unsigned *texture)
 {
     return qd_job_texture(job, &qd_saliency_kind, draw_map, texture);
 }

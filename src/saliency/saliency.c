@@ -34,7 +34,7 @@ bool qd_salience_begin(qd_salience *self)
     const qd_saliency_params *params = &self->params;
     qd_gl *gl = self->job.gl;
     if (!qd_slic_open(&self->slic, gl, &self->image, params->superpixels, params->compactness) ||
-        !qd_knn_graph_create(&self->graph, qd_cell_count(&self->slic.cells), params->neighbours))
+        !qd_knn_graph_create(&self->graph, qd_cell_count(&self->slic.cells), params->neighbors))
         return false;
     for (int i = 0; i < params->slic_iterations; i++)
         qd_slic_iterate(&self->slic);

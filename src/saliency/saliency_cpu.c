@@ -60,7 +60,7 @@ enum { BLOCK = 256 };
 QD_VECTORISED static void measure_block(const qd_saliency_cpu *self, int p, int first, int count,
                                         float *restrict squared)
 {
-    const float colour = (float)self->setup.params->colour_weight;
+    const float colour = (float)self->setup.params->color_weight;
     const float weights[QD_FEATURES] = {colour, colour, colour,
                                         1,      1,      (float)self->setup.params->texture_weight};
     for (int i = 0; i < count; i++)

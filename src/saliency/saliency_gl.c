@@ -95,7 +95,7 @@ static bool connect(void *backend)
               &(qd_pass){.shader = "saliency/neighbours.frag",
                          .defines = self->defines,
                          .inputs = {{"features", self->features}},
-                         .uniforms = {{"colourWeight", QD_FLOATS((float)params->colour_weight)},
+                         .uniforms = {{"colourWeight", QD_FLOATS((float)params->color_weight)},
                                       {"textureWeight", QD_FLOATS((float)params->texture_weight)},
                                       {"variance", QD_FLOATS((float)params->variance)}},
                          .target = self->edges});
@@ -113,7 +113,9 @@ static bool upload_incoming(qd_saliency_gl *self)
     const qd_knn_graph *graph = self->setup.graph;
     const int columns = self->slic->cells.columns;
     const int count = graph->nodes + graph->first[graph->nodes];
-    uint32_t(*table)[4] = calloc((size_t)count, sizeof *table);
+    const int rows = qd_divide_up(graph->nodes * (graph->degree + 1), TABLE_WIDTH);
+    /* All of it is filled: a GPU also runs fragments just outside the target, which read on. */
+    uint32_t(*table)[4] = calloc((size_t)rows * TABLE_WIDTH, sizeof *table);
     if (!table)
         return false;
     for (int p = 0; p < graph->nodes; p++) {
@@ -127,9 +129,8 @@ static bool upload_incoming(qd_saliency_gl *self)
         table[i][2] = (uint32_t)(edge % graph->degree);
         table[i][3] = qd_bits_of(graph->edges[edge].root);
     }
-    const int rows = qd_divide_up(graph->nodes * (graph->degree + 1), TABLE_WIDTH);
     self->incoming = qd_gl_texture(self->gl, QD_RGBA32UI, TABLE_WIDTH, rows, 0);
-    qd_gl_upload_list(self->gl, self->incoming, table, (size_t)count);
+    qd_gl_upload(self->gl, self->incoming, 0, table, 0);
     free(table);
     return true;
 }

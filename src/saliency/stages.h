@@ -5,7 +5,7 @@
 #include "core/line.h"
 #include "quadrille.h"
 
-/* These are on the terms of qd_saliency_texture(), and each may replace another's texture. */
+/* These are on the terms of qd_saliency_map_texture(), and each may replace another's texture. */
 qd_status qd_saliency_superpixels_texture(qd_job *job, unsigned *texture); /* GL_R16UI */
 qd_status qd_saliency_control_texture(qd_job *job, unsigned *texture);     /* GL_R32F */
 qd_status qd_saliency_mask_texture(qd_job *job, unsigned *texture);        /* GL_R8 */

@@ -1,8 +1,7 @@
 /* The file is {"format": 1, "renderers": {NAME: {"processor", "signature", "startup", "methods":
- * {METHOD: {"from", "saving"}}}}}. Machines that share a home share it. */
+ * {METHOD: {"from", "saving"}}}}}. */
 #include "schedule/calibration.h"
 
-#include <glob.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -12,54 +11,14 @@
 #include "gl/gl.h"
 #include "io/output.h"
 #include "schedule/device.h"
+#include "schedule/machine.h"
 
-enum { FORMAT = 1, NAME_SIZE = 128 };
+enum { FORMAT = 1 };
 
 static const char FILE_NAME[] = "calibration.json";
 
-/* The rest of the first line that starts so, or nothing. */
-static void read_line(const char *path, const char *start, char found[NAME_SIZE])
-{
-    FILE *file = fopen(path, "re");
-    char line[NAME_SIZE];
-    found[0] = '\0';
-    while (file && !found[0] && fgets(line, sizeof line, file))
-        if (strncmp(line, start, strlen(start)) == 0)
-            snprintf(found, NAME_SIZE, "%s", line + strlen(start));
-    found[strcspn(found, "\n")] = '\0';
-    if (file)
-        fclose(file);
-}
-
-static void name_processor(char name[NAME_SIZE])
-{
-    read_line("/proc/cpuinfo", "model name\t: ", name);
-}
-
 /* Asking a device for its name means starting it, which can take longer than the work. So an entry
  * is signed with what decides which device would start: while that holds, its name is known. */
-static uint64_t survey_machine(void)
-{
-    static const char *const variables[] = {"GALLIUM_DRIVER", "MESA_LOADER_DRIVER_OVERRIDE",
-                                            "LIBGL_ALWAYS_SOFTWARE", "__EGL_VENDOR_LIBRARY_DIRS",
-                                            "__EGL_VENDOR_LIBRARY_FILENAMES"};
-    uint64_t hash = QD_HASH_START;
-    for (int i = 0; i < QD_COUNT(variables); i++)
-        hash = qd_hash_text(hash, getenv(variables[i]));
-    glob_t found = {0};
-    glob("{/dev/dri/renderD*,/dev/nvidia[0-9]*,/sys/class/drm/renderD*/device/device,"
-         "/{etc,usr/share}/glvnd/egl_vendor.d/*}",
-         GLOB_BRACE, NULL, &found);
-    for (size_t i = 0; i < found.gl_pathc; i++) {
-        char model[NAME_SIZE] = "";
-        if (strncmp(found.gl_pathv[i], "/sys/", 5) == 0)
-            read_line(found.gl_pathv[i], "", model);
-        hash = qd_hash_text(qd_hash_text(hash, found.gl_pathv[i]), model);
-    }
-    globfree(&found);
-    return hash;
-}
-
 static json_t *signature_of(uint64_t machine, const char *renderer)
 {
     return json_sprintf("%016" PRIx64, qd_hash_text(machine, renderer));
@@ -106,8 +65,8 @@ static json_t *load(qd_context *context, char path[PATH_MAX])
 /* NULL unless it was measured beside this processor. */
 static const json_t *entry_of(const json_t *calibration, const char *renderer)
 {
-    char processor[NAME_SIZE];
-    name_processor(processor);
+    char processor[QD_NAME_SIZE];
+    qd_name_processor(processor);
     const json_t *entry = json_object_get(json_object_get(calibration, "renderers"), renderer);
     const char *stored = json_string_value(json_object_get(entry, "processor"));
     return stored && strcmp(stored, processor) == 0 ? entry : NULL;
@@ -121,7 +80,7 @@ bool qd_is_calibrated(const json_t *calibration, const char *renderer)
 /* The renderer whose entry is signed for this machine, or NULL. */
 static const char *find_signed(json_t *calibration)
 {
-    const uint64_t machine = survey_machine();
+    const uint64_t machine = qd_survey_machine();
     json_t *renderers = json_object_get(calibration, "renderers");
     for (void *at = json_object_iter(renderers); at; at = json_object_iter_next(renderers, at)) {
         json_t *expected = signature_of(machine, json_object_iter_key(at));
@@ -189,13 +148,13 @@ json_t *qd_calibration_open(void)
 json_t *qd_calibration_add_device(json_t *calibration, const char *renderer, double startup,
                                   bool is_default)
 {
-    char processor[NAME_SIZE];
-    name_processor(processor);
+    char processor[QD_NAME_SIZE];
+    qd_name_processor(processor);
     json_t *renderers = json_object_get(calibration, "renderers");
     if (is_default) /* an earlier driver's name must not pass for this one's */
         json_object_del(renderers, find_signed(calibration));
     json_t *entry = json_pack("{ss so* sf s{}}", "processor", processor, "signature",
-                              is_default ? signature_of(survey_machine(), renderer) : NULL,
+                              is_default ? signature_of(qd_survey_machine(), renderer) : NULL,
                               "startup", startup, "methods");
     json_object_set_new(renderers, renderer, entry);
     return json_object_get(entry, "methods");

@@ -5,7 +5,7 @@
 
 #include "core/image.h"
 #include "filter/edges.h"
-#include "motion/flow.h"
+#include "motion/sharing.h"
 #include "schedule/device.h"
 
 qd_status qd_team_open(qd_team *self, qd_context *leader, const int *devices, int count)
@@ -53,7 +53,8 @@ static qd_status share_out(const task *work, int count, share_fn do_share)
     }
     for (int i = 0; i < count; i++)
         if (statuses[i] != QD_OK)
-            return qd_fail(members[0], statuses[i], "%s", qd_context_error(members[i]));
+            return qd_fail(members[0], statuses[i], "gl:%d: %s",
+                           qd_max(members[i]->params.gl_index, 0), qd_context_error(members[i]));
     return QD_OK;
 }
 
@@ -119,7 +120,7 @@ qd_status qd_team_edges(qd_team *self, const void *params, const qd_image *frame
                         qd_image *pictures)
 {
     static const qd_primitive linking = {qd_link_edges_gl, .makes_mask = true};
-    const int reach = qd_deriche_reach((float)((const qd_edges_params *)params)->alpha) + 1;
+    const int reach = qd_marks_reach(params);
     for (int i = 0; i < count; i++) {
         qd_image marks;
         QD_TRY(in_strips(self, params, &frames[i], reach, mark_share, &marks));
@@ -143,10 +144,9 @@ static qd_status silhouette_share(const task *work, int member)
 qd_status qd_team_silhouette(qd_team *self, const void *params, const qd_image *frames, int count,
                              qd_image *pictures)
 {
-    const qd_silhouette_params *own = params;
     for (int i = 0; i < count; i++)
-        QD_TRY(in_strips(self, params, &frames[i], 2 * (own->opening + own->closing),
-                         silhouette_share, &pictures[i]));
+        QD_TRY(in_strips(self, params, &frames[i], qd_silhouette_reach(params), silhouette_share,
+                         &pictures[i]));
     return QD_OK;
 }
 

@@ -87,7 +87,7 @@ static qd_status corners(scene *self, const qd_image *image)
 
 static qd_status describe(scene *self, const qd_image *image)
 {
-    return qd_describe(self->context, image, &(qd_descriptor){{0}});
+    return qd_describe(self->context, image, (float[QD_DESCRIPTOR_LENGTH]){0});
 }
 
 /* A pair for each pixel. */
@@ -168,7 +168,7 @@ static qd_status time_frames(const struct trial *chosen, scene *self, double *be
     return status;
 }
 
-static qd_status time_side(qd_context *context, int trial, int side, double *seconds)
+qd_status qd_trial_time(qd_context *context, int trial, int side, double *seconds)
 {
     scene self = {context, .side = side};
     QD_TRY(paint_scene(&self));
@@ -182,11 +182,13 @@ qd_status qd_trial_run(qd_context *context, int trial, double seconds, qd_pace *
     double first;
     double last;
     int side = LEAST_SIDE;
-    QD_TRY(time_side(context, trial, side, &first));
-    do { /* the next size takes four times as long, for each frame */
-        side *= 2;
-        QD_TRY(time_side(context, trial, side, &last));
-    } while (side < MOST_SIDE && 4 * FRAMES * last < seconds);
+    QD_TRY(qd_trial_time(context, trial, side, &first));
+    QD_TRY(qd_trial_time(context, trial, side *= 2, &last));
+    /* The next size takes four times as long, for each frame; or is more than the device holds. */
+    for (double next; side < MOST_SIDE && 4 * FRAMES * last < seconds &&
+                      qd_trial_time(context, trial, 2 * side, &next) == QD_OK;
+         side *= 2)
+        last = next;
     pace->slope = fmax(last - first, 0) / (side * side - LEAST_SIDE * LEAST_SIDE);
     pace->fixed = fmax(first - pace->slope * LEAST_SIDE * LEAST_SIDE, 0);
     return QD_OK;

@@ -14,6 +14,9 @@ int qd_trial_count(void);
 /* Its command's name. */
 const char *qd_trial_name(int trial);
 
+/* The seconds for a frame of side * side pixels. */
+qd_status qd_trial_time(qd_context *context, int trial, int side, double *seconds);
+
 /* Runs the method on larger and larger scenes, for about so many seconds. */
 qd_status qd_trial_run(qd_context *context, int trial, double seconds, qd_pace *pace);
 

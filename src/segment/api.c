@@ -10,7 +10,7 @@
 static qd_status open_backend(qd_job *job)
 {
     qd_segmentation *self = (qd_segmentation *)job;
-    const qd_statistics statistics = self->params.statistics;
+    const qd_segment_statistics statistics = self->params.statistics;
     const bool on_hardware = job->gl && !qd_gl_is_software(job->gl);
     const bool tiles =
         statistics == QD_STATISTICS_AUTO ? on_hardware : statistics == QD_STATISTICS_TILES;
@@ -191,7 +191,7 @@ qd_status qd_segment_follow(qd_job *last, const qd_image *frame, qd_job **job)
 {
     const double began = qd_now();
     if (!job)
-        return qd_job_enter(last, &kind, NULL); /* which says so */
+        return qd_job_check(last, &kind, NULL); /* which says so */
     *job = NULL;
     qd_model model;
     QD_TRY(qd_segment_model(last, &model));

@@ -108,10 +108,10 @@ static bool find_colour(seeder *self, colour *found)
     return false;
 }
 
-static bool add_seed(seeder *self, qd_seeding seeding, qd_random *random)
+static bool add_seed(seeder *self, qd_segment_seeding seeding, qd_random *random)
 {
     colour seed = {{0}};
-    const bool drawn = seeding == QD_SEEDING_SPREAD && self->seed_count > 0
+    const bool drawn = seeding == QD_SEEDING_KMEANS_PP && self->seed_count > 0
                            ? draw_best_colour(self, random, &seed)
                            : draw_colour(self, false, random, &seed);
     if (!drawn && !find_colour(self, &seed))
@@ -122,7 +122,7 @@ static bool add_seed(seeder *self, qd_seeding seeding, qd_random *random)
     return true;
 }
 
-qd_status qd_seed_means(qd_context *context, const qd_lattice *lattice, qd_seeding seeding,
+qd_status qd_seed_means(qd_context *context, const qd_lattice *lattice, qd_segment_seeding seeding,
                         qd_random *random, qd_model *model)
 {
     seeder *self = calloc(1, sizeof *self);

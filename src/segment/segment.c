@@ -193,7 +193,7 @@ static bool iterate_meanfield(qd_segmentation *self)
         qd_segmentation_refresh_covariances(self);
         self->steps->believe(self->backend, self->start_given);
     }
-    const int last = params->meanfield_sweeps - 1;
+    const int last = params->meanfield_iterations - 1;
     const double cooled = last > 0 ? (double)self->iteration / last : 1;
     const double temperature = params->beta * params->meanfield_start *
                                pow(params->meanfield_end / params->meanfield_start, cooled);
@@ -276,7 +276,7 @@ static int sa_sweeps(const qd_segment_params *params)
 static void plan_stages(qd_segmentation *self)
 {
     const qd_segment_params *params = &self->params;
-    const qd_optimize optimize = params->optimize;
+    const qd_segment_optimize optimize = params->optimize;
     if (!self->model_given) {
         self->lengths[QD_STAGE_KMEANS] = params->kmeans_iterations;
         if (params->estimate == QD_ESTIMATE_ICE)
@@ -289,7 +289,7 @@ static void plan_stages(qd_segmentation *self)
         self->lengths[QD_STAGE_SA] = sa_sweeps(params);
     /* With no coupling there is nothing to anneal, and ICM is exact. */
     if (optimize == QD_OPTIMIZE_MEANFIELD && params->beta > 0)
-        self->lengths[QD_STAGE_MEANFIELD] = params->meanfield_sweeps;
+        self->lengths[QD_STAGE_MEANFIELD] = params->meanfield_iterations;
     const bool papers_sa = optimize == QD_OPTIMIZE_SA && params->update == QD_UPDATE_SIMULTANEOUS;
     if (optimize != QD_OPTIMIZE_NONE && !papers_sa)
         self->lengths[QD_STAGE_ICM] = params->icm_iterations;

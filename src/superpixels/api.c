@@ -34,6 +34,7 @@ typedef struct clustering {
     qd_superpixels_params params;
     qd_image image;
     qd_slic slic;
+    qd_image labels; /* of this iteration, once they have been asked for */
 } clustering;
 
 static void note_progress(clustering *self)
@@ -63,11 +64,13 @@ static void close_backend(qd_job *job)
 static void free_job(qd_job *job)
 {
     qd_image_free(&((clustering *)job)->image);
+    qd_image_free(&((clustering *)job)->labels);
     free(job);
 }
 
 static void step(qd_job *job)
 {
+    qd_image_free(&((clustering *)job)->labels);
     qd_slic_iterate(&((clustering *)job)->slic);
     note_progress((clustering *)job);
 }
@@ -78,22 +81,32 @@ static double energy(qd_job *job)
     return slic->steps->energy(slic->backend);
 }
 
+static qd_status join_regions(clustering *self)
+{
+    qd_context *context = self->job.context;
+    if (self->labels.data)
+        return QD_OK;
+    QD_TRY(
+        qd_image_create(context, self->image.width, self->image.height, 1, QD_U16, &self->labels));
+    self->slic.steps->labels(self->slic.backend, &self->labels);
+    const qd_status status = qd_connect_regions(context, &self->image, &self->labels);
+    if (status != QD_OK)
+        qd_image_free(&self->labels);
+    return status;
+}
+
 static qd_status make_labels(qd_job *job, qd_image *labels)
 {
-    const clustering *self = (clustering *)job;
-    QD_TRY(qd_image_create(job->context, self->image.width, self->image.height, 1, QD_U16, labels));
-    self->slic.steps->labels(self->slic.backend, labels);
-    return qd_connect_regions(job->context, &self->image, labels);
+    clustering *self = (clustering *)job;
+    QD_TRY(join_regions(self));
+    return qd_image_copy(job->context, &self->labels, labels);
 }
 
 static qd_status make_outlines(qd_job *job, qd_image *picture)
 {
-    qd_image labels;
-    qd_status status = make_labels(job, &labels);
-    if (status == QD_OK)
-        status = qd_outline_regions(job->context, &((clustering *)job)->image, &labels, picture);
-    qd_image_free(&labels);
-    return status;
+    clustering *self = (clustering *)job;
+    QD_TRY(join_regions(self));
+    return qd_outline_regions(job->context, &self->image, &self->labels, picture);
 }
 
 static const qd_job_kind kind = {.open = open_backend,

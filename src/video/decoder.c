@@ -51,6 +51,17 @@ static const char *text_of(const json_t *object, const char *key)
     return json_string_value(json_object_get(object, key));
 }
 
+static bool is_turned(const json_t *stream)
+{
+    const json_t *notes = json_object_get(stream, "side_data_list");
+    for (size_t i = 0; i < json_array_size(notes); i++)
+        if (llabs(json_integer_value(json_object_get(json_array_get(notes, i), "rotation"))) %
+                180 ==
+            90)
+            return true;
+    return false;
+}
+
 /* The mean rate keeps the length of a video whose frames come unevenly. */
 static void take_facts(qd_decoder *self, const json_t *stream, const json_t *format)
 {
@@ -58,6 +69,8 @@ static void take_facts(qd_decoder *self, const json_t *stream, const json_t *for
     read_fraction(text_of(stream, "r_frame_rate"), facts->rate);
     read_fraction(text_of(stream, "avg_frame_rate"), facts->rate);
     read_fraction(text_of(stream, "sample_aspect_ratio"), facts->aspect);
+    if (is_turned(stream)) /* frames come upright, and the aspect is of the stored ones */
+        memcpy(facts->aspect, (int[]){facts->aspect[1], facts->aspect[0]}, sizeof facts->aspect);
     const double seconds =
         text_of(format, "duration") ? strtod(text_of(format, "duration"), NULL) : 0;
     const int frames =
@@ -87,7 +100,8 @@ static qd_status probe(qd_decoder *self, int input)
 {
     char line[] =
         "-select_streams V:0 -show_entries stream=r_frame_rate,avg_frame_rate,sample_aspect_ratio:"
-        "format=duration:packet=size -read_intervals %+#1 -of json file:/dev/stdin";
+        "stream_side_data=rotation:format=duration:packet=size -read_intervals %+#1 -of json "
+        "file:/dev/stdin";
     int ends[2];
     QD_TRY(qd_open_pipe(self->context, ends));
     qd_child ffprobe = {0};
@@ -124,18 +138,19 @@ static qd_status open_stream(qd_context *context, FILE **stream, int *writing_en
 
 /* A live stream cannot be probed beforehand, so ffmpeg also writes one frame of it in a format
  * whose first line has the facts. Looking ahead and threads that hold frames back would delay it.
+ * Frames are stamped afresh, or ffmpeg would complain of two that came within one tick.
  */
 static qd_status start_ffmpeg(qd_decoder *self, int input, bool is_live)
 {
     char line[512];
     snprintf(
         line, sizeof line,
-        "-nostdin -xerror %s -map 0:V:0 -vf trim=start_frame=%d -frames:v %d -fps_mode passthrough "
-        "-c:v pam -threads 1 -flush_packets 1 -f image2pipe pipe:1",
+        "-nostdin -xerror %s -map 0:V:0 -frames:v %d -fps_mode passthrough "
+        "-c:v pam -bsf:v setts=ts=N -threads 1 -flush_packets 1 -f image2pipe pipe:1",
         is_live ? "-analyzeduration 200000 -fpsprobesize 2 -thread_type slice -i pipe:0 -map 0:V:0 "
                   "-frames:v 1 -pix_fmt gray -flush_packets 1 -f yuv4mpegpipe pipe:3"
                 : "-i file:/dev/stdin",
-        self->range.first, self->range.last - self->range.first + 1);
+        self->range.last + 1);
     qd_plumbing files = {input, -1, -1};
     qd_status status = open_stream(self->context, &self->frames, &files.output);
     if (status == QD_OK && is_live)
@@ -168,10 +183,15 @@ static void *read_frames(void *user)
     if (self->heading)
         read_heading(self);
     qd_image frame = {0};
-    while (ungetc(getc(self->frames), self->frames) != EOF) {
+    /* ffmpeg's own filter for skipping would count anew whenever the stream changes its format. */
+    for (int to_skip = self->range.first; ungetc(getc(self->frames), self->frames) != EOF;) {
         self->status = qd_read_pnm(&self->errors, self->frames, &frame);
-        if (self->status != QD_OK || !qd_queue_push(&self->queue, &frame))
+        if (self->status == QD_OK && to_skip > 0) {
+            to_skip--;
+            qd_image_free(&frame);
+        } else if (self->status != QD_OK || !qd_queue_push(&self->queue, &frame)) {
             break;
+        }
     }
     qd_queue_close(&self->queue);
     return NULL;

@@ -2,7 +2,6 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/socket.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/context.h"
@@ -66,10 +65,7 @@ bool qd_looks_like_video(const char *path)
     char head[HEAD] = {0};
     if (strcmp(path, QD_STANDARD_INPUT) == 0)
         return peek(STDIN_FILENO, head) && is_container(head);
-    /* Opening and closing a named pipe would end its writer. */
-    struct stat info;
-    const int fd =
-        stat(path, &info) == 0 && S_ISREG(info.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    const int fd = qd_is_plain_file(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     if (fd < 0)
         return false;
     const bool is_video = peek(fd, head) && is_container(head);

@@ -21,7 +21,7 @@ static void shorten(qd_any_params *params)
 static qd_status present(qd_job *job, int view, result *shown)
 {
     shown->look = view;
-    return qd_colorize_texture(job, &shown->texture);
+    return qd_colorize_picture_texture(job, &shown->texture);
 }
 
 const method colorize_method = {

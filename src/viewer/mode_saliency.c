@@ -36,7 +36,7 @@ static qd_status present(qd_job *job, int view, result *shown)
      */
     if (view == CUTOUT && qd_job_report(job)->stop != QD_STOP_NONE)
         return qd_saliency_mask_texture(job, &shown->texture);
-    return qd_saliency_texture(job, &shown->texture);
+    return qd_saliency_map_texture(job, &shown->texture);
 }
 
 const method saliency_method = {

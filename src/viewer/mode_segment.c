@@ -17,7 +17,8 @@ static qd_status create(qd_context *context, const inputs *given, const qd_any_p
 static void shorten(qd_any_params *params)
 {
     qd_segment_params *own = &params->segment;
-    own->kmeans_iterations = own->ice_iterations = own->icm_iterations = own->meanfield_sweeps = 1;
+    own->kmeans_iterations = own->ice_iterations = own->icm_iterations = own->meanfield_iterations =
+        1;
     own->resplit_iterations = 0;
     own->seed = 0;
     own->beta = 1;

@@ -35,7 +35,7 @@ static qd_status record_energy(run *self)
     const qd_report *report = qd_job_report(self->job);
     point *latest = &self->points[self->point_count++];
     *latest = (point){.iteration = report->iterations, .stage = report->stage};
-    return qd_job_energy(self->job, &latest->energy);
+    return self->job->kind->energy ? qd_job_energy(self->job, &latest->energy) : QD_OK;
 }
 
 qd_status run_advance(run *self, double seconds)

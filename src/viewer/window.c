@@ -2,6 +2,7 @@
 #include <GL/glew.h>
 #include <GLFW/glfw3.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "viewer/app.h"
@@ -162,6 +163,9 @@ static GLFWwindow *create_window(const viewer_options *options)
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, options->scale == 0);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "Quadrille");
     glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "quadrille");
+#ifdef GLFW_WAYLAND_APP_ID
+    glfwWindowHintString(GLFW_WAYLAND_APP_ID, "quadrille");
+#endif
     const double scale = options->scale > 0 ? options->scale : 1;
     return glfwCreateWindow((int)(options->width * scale), (int)(options->height * scale),
                             "Quadrille", NULL, NULL);
@@ -184,7 +188,8 @@ qd_status viewer_open_window(qd_context *errors, const viewer_options *options)
     qd_status status = self.window ? QD_OK : fail_to_open(errors, "cannot open an OpenGL window");
     if (status == QD_OK) {
         glfwMakeContextCurrent(self.window);
-        glfwSwapInterval(1);
+        /* On Wayland, a hidden window would wait for its next frame for ever. */
+        glfwSwapInterval(getenv("WAYLAND_DISPLAY") ? 0 : 1);
         status = app_open(&self.viewer, options);
         if (status == QD_OK) {
             self.viewer.rehearsal = rehearsal_create(&options->device);

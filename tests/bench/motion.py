@@ -40,12 +40,12 @@ def errors_on(bench: Bench, folder: Path) -> dict[str, float]:
         path = bench.scratch / "flow.flo"
         bench.quadrille("flow", *frames, "-o", path, "--device", device)
         errors[f"`flow`, {device}"] = mean_error(cv2.readOpticalFlow(str(path)), truth)
-        for tolerance in (1, 1000):
-            rows = table_of(bench, "track", *frames, "--device", device, "--tolerance", tolerance)
+        for limit in (1, 1000):
+            rows = table_of(bench, "track", *frames, "--device", device, "--max-error", limit)
             first = rows[rows[:, 0] == 0, 2:]
             later = rows[(rows[:, 0] == 1) & (rows[:, 1] < len(first))]
             starts = first[later[:, 1].astype(int)]
-            name = f"`track --tolerance {tolerance}`, {device}"
+            name = f"`track --max-error {limit}`, {device}"
             errors[name] = mean_error(later[:, 2:] - starts, truth_at(truth, starts))
             errors[f"{name}: share kept"] = len(later) / len(first)
     return errors

@@ -70,11 +70,13 @@ def speed(bench: Bench) -> None:
     def compare(title: str, peer: str, theirs: Work, name: str, pixels: np.ndarray,
                 **settings: float) -> None:
         works = [theirs, *(lambda of=of: of.run(name, pixels, **settings) for of in libraries)]
+        if settings.get("median", 0) > 7:  # minutes on a software renderer
+            del works[1]
         times = np.array([best_seconds(work, 1) for work in works])
         for _ in range(8):  # in turns, and the slow ones no more often than needed
             times = np.minimum(times, [best_seconds(work, 3 if time < 0.1 else 1) if time < 1.5
                                        else time for work, time in zip(works, times)])
-        rows.append([title, peer, f"{1000 * times[0]:.1f} ms",
+        rows.append([title, peer, f"{1000 * times[0]:.1f} ms", *[""] * (3 - len(times)),
                      *(f"{1000 * time:.1f} ms, {times[0] / time:.2f}×" for time in times[1:])])
 
     edge = cv2.BORDER_REPLICATE
@@ -84,7 +86,7 @@ def speed(bench: Bench) -> None:
                 "filter", rgb, gaussian=sigma)
     compare("Box, 7×7", "`blur`", lambda: cv2.blur(rgb, (7, 7), borderType=edge),
             "filter", rgb, box=3)
-    for radius in (1, 2, 3, 7):
+    for radius in (1, 2, 3, 7, 31):
         side = 2 * radius + 1
         compare(f"Median, {side}×{side}", "`medianBlur`", lambda: cv2.medianBlur(rgb, side),
                 "filter", rgb, median=radius)

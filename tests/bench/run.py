@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 import colorize
+import limits
 import motion
 import primitives
 import retrieval
@@ -18,7 +19,7 @@ import segment
 import video
 from harness import ROOT, Bench
 
-MODULES = segment, colorize, saliency, primitives, video, motion, retrieval, schedule
+MODULES = segment, colorize, saliency, primitives, video, motion, retrieval, schedule, limits
 SECTIONS = {name: section for module in MODULES for name, section in module.SECTIONS.items()}
 
 

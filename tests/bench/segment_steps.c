@@ -41,7 +41,7 @@ static double median(double *times, int count)
     return times[count / 2];
 }
 
-static qd_segment_params params_for(const scene *input, step kind, qd_statistics statistics)
+static qd_segment_params params_for(const scene *input, step kind, qd_segment_statistics statistics)
 {
     qd_segment_params params;
     qd_segment_defaults(&params, sizeof params, QD_PRESET_BEST);
@@ -60,7 +60,7 @@ static qd_segment_params params_for(const scene *input, step kind, qd_statistics
 }
 
 static double time_step(qd_context *context, const scene *input, step kind,
-                        qd_statistics statistics)
+                        qd_segment_statistics statistics)
 {
     const qd_segment_params params = params_for(input, kind, statistics);
     qd_job *job;

@@ -58,7 +58,12 @@ TEST(two_inputs_never_share_an_output)
     assert_success(shell("rm -r out; cp -r in/sub more; " BLUR "in/sub more/ -o out --quiet"));
     assert_string_equal(shell(LIST("out")).out, "more/a.png sub/a.png ");
     assert_refusal(shell(BLUR "in -o in/"), 2, "folder of their own");
-    assert_refusal(shell(BLUR "in/sub/a.png -o in/sub"), 2, "would replace this input");
+    assert_refusal(shell(BLUR "in/sub/a.png -o in/sub"), 2, "would replace an input");
+    assert_refusal(
+        shell("mkdir links; ln -s ../more/a.png links/b.png; ln -s ../in/a.png links/a.png; " BLUR
+              "links -o more"),
+        2, "would replace an input");
+    assert_refusal(shell(BLUR "in more -o ."), 2, "folder of their own");
     assert_refusal(shell("quadrille batch saliency in -o out --mask out/."), 2, "two outputs");
 }
 
@@ -129,6 +134,9 @@ TEST(however_it_is_stopped_no_draft_outlasts_the_next_run)
 {
     make_inputs();
     pid_t pid = start_endless();
+    /* A second batch leaves the first one's draft alone. */
+    assert_success(shell("quadrille batch superpixels in/a.jpg --trace out --quiet --device $D && "
+                         "rm out/a.csv && ls out/.quadrille-*"));
     kill(pid, SIGTERM);
     waitpid(pid, NULL, 0);
     assert_string_equal(shell(LIST("out")).out, "");

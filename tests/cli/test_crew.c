@@ -25,7 +25,7 @@ TEST(each_gpu_has_workers_and_the_cores_are_shared_once)
     assert_string_equal(crew_of(automatic, (machine){0, 8}, 2, 0), "c:4 c:4 ");
     assert_string_equal(crew_of(automatic, (machine){0, 8}, 99, 1), "c:8 ");
     assert_string_equal(crew_of(mixed, (machine){0, 4}, 99, 0), "0:1 c:1 0:1 c:1 "); /* software */
-    assert_string_equal(crew_of((request){.device_count = 1}, (machine){2, 8}, 99, 0), "0:1 0:1 ");
+    assert_string_equal(crew_of((request){.device_count = 1}, (machine){2, 8}, 99, 0), "0:4 0:4 ");
 }
 
 TEST(gpus_take_the_heaviest_and_the_cores_the_lightest)
@@ -40,10 +40,23 @@ TEST(gpus_take_the_heaviest_and_the_cores_the_lightest)
     assert_int_equal(backlog_take(&waiting, &two[1], two, 2), 3);
 }
 
+/* batch.c puts its own four options last, and plan.c takes extensions from the help. */
+TEST(every_method_suits_a_batch)
+{
+    for (const command *const *each = commands; each < commands + command_count; each++) {
+        const option *options = (*each)->options;
+        assert_true(!(*each)->takes_video || !options[MAX_OPTIONS - 4].name);
+        for (int i = 0; (*each)->takes_video && i < MAX_OPTIONS; i++)
+            if (options[i].kind == OPTION_OUTPUT || options[i].kind == OPTION_TRACE)
+                assert_contains(options[i].placeholder, "FILE.");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_gpu_has_workers_and_the_cores_are_shared_once),
+        cmocka_unit_test(every_method_suits_a_batch),
         cmocka_unit_test(gpus_take_the_heaviest_and_the_cores_the_lightest),
     };
     return RUN_TESTS(tests);

@@ -72,9 +72,28 @@ TEST(a_bad_struct_is_refused)
     assert_fails(qd_params_import(context, &qd_segment_table, &given, &ours), QD_ERROR_ARGUMENT,
                  "beta must be a number from 0 to 1000");
     given.beta = 0;
-    given.optimize = (qd_optimize)4;
+    given.optimize = (qd_segment_optimize)4;
     assert_fails(qd_params_import(context, &qd_segment_table, &given, &ours), QD_ERROR_ARGUMENT,
                  "none|icm|sa|meanfield");
+}
+
+/* A field that was later added in its padding would not change a struct's size. */
+TEST(no_struct_ends_in_padding)
+{
+    const qd_param_table *tables[] = {&qd_superpixels_table, &qd_saliency_table,
+                                      &qd_filter_table,      &qd_edges_table,
+                                      &qd_corners_table,     &qd_silhouette_table,
+                                      &qd_flow_table,        &qd_track_table,
+                                      &qd_events_table,      &qd_shots_table,
+                                      &qd_rerank_table}; /* the rest end in pointers */
+    for (int t = 0; t < QD_COUNT(tables); t++) {
+        bool reaches_end = false;
+        for (const qd_param *param = tables[t]->params;
+             param < tables[t]->params + tables[t]->count; param++)
+            reaches_end |=
+                param->offset + (param->type == QD_PARAM_REAL ? 8 : 4) == tables[t]->size;
+        assert_true(reaches_end);
+    }
 }
 
 TEST(the_fast_exponential_is_accurate)
@@ -94,6 +113,7 @@ int main(void)
         cmocka_unit_test(values_keep_every_digit),
         cmocka_unit_test(a_shorter_struct_is_respected_and_completed),
         cmocka_unit_test(a_bad_struct_is_refused),
+        cmocka_unit_test(no_struct_ends_in_padding),
         cmocka_unit_test(the_fast_exponential_is_accurate),
     };
     return RUN_TESTS(tests);

@@ -191,7 +191,7 @@ TEST(a_chessboards_corners_are_found_within_a_pixel_and_nothing_else)
         qd_image image = chessboard(angle, i < 4 ? 2 : 9, &(qd_random){3});
         qd_corners_params params;
         qd_corners_defaults(&params, sizeof params, QD_PRESET_BEST);
-        params.measure = (qd_measure)(i % 2);
+        params.measure = (qd_corner_measure)(i % 2);
         qd_corner_list list;
         assert_ok(qd_corners(context, &image, &params, &list));
         assert_int_equal(list.count,
@@ -210,8 +210,8 @@ TEST(corners_have_the_oracles_strengths_in_order_and_keep_their_distance)
 {
     static float peaks[PIXELS];
     qd_image image = photo();
-    for (qd_measure measure = 0; measure <= QD_MEASURE_HARRIS; measure++) {
-        const qd_corners_params params = {sizeof params, measure, 1.2, 0.06, 0.03, 9, 1000};
+    for (qd_corner_measure measure = 0; measure <= QD_MEASURE_HARRIS; measure++) {
+        const qd_corners_params params = {sizeof params, measure, 1000, 1.2, 0.06, 0.03, 9};
         qd_corner_list list;
         assert_ok(qd_corners(context, &image, &params, &list));
         oracle_corners(&image, &params, peaks);

@@ -78,6 +78,11 @@ TEST(medians_are_exact)
     check_filter(&image, FILTER(.median = 1), 0);
     check_filter(&image, FILTER(.median = 31), 0);
     qd_image_free(&image);
+    for (int wide = 0; wide < 2; wide++) { /* large ones of bytes go by histograms, in stripes */
+        image = noise_image(wide ? 200 : 5, 6, 3 - wide, QD_U8, &(qd_random){3});
+        check_filter(&image, FILTER(.median = wide ? 7 : 31), 0);
+        qd_image_free(&image);
+    }
 }
 
 TEST(equalisation_matches_the_oracle_and_leaves_a_flat_image)

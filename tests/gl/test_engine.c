@@ -55,6 +55,29 @@ TEST(readback_returns_what_was_uploaded_with_any_stride)
     qd_gl_leave(gl);
 }
 
+TEST(a_heavy_pass_is_drawn_whole_in_its_strips)
+{
+    qd_gl *gl = enter();
+    uint8_t values[7] = {1, 2, 3, 4, 5, 6, 7};
+    const qd_image column = {1, 7, 1, QD_U8, 1, values};
+    qd_texture *from = qd_gl_image(gl, &column);
+    qd_texture *to = qd_gl_texture(gl, QD_R32F, 1, 7, 0);
+    qd_gl_fill(gl, to, 0);
+    qd_gl_run(gl, &(qd_pass){.shader = "filter/luma.frag",
+                             .inputs = {{"image", from}},
+                             .uniforms = {{"channels", QD_INTS(1)}, {"levels", QD_FLOATS(0, 1)}},
+                             .target = to,
+                             .rows = {1, 6},
+                             .fetches = 250000000});
+    float read[7];
+    qd_gl_read(gl, to, 0, read, 0);
+    for (int y = 0; y < 7; y++)
+        assert_near(read[y], y >= 1 && y < 6 ? values[y] : 0, 1e-3);
+    qd_gl_release(gl, from);
+    qd_gl_release(gl, to);
+    qd_gl_leave(gl);
+}
+
 TEST(the_pool_reuses_textures_and_stays_small)
 {
     qd_gl *gl = enter();
@@ -257,6 +280,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reductions_are_exact_on_whole_numbers),
         cmocka_unit_test(readback_returns_what_was_uploaded_with_any_stride),
+        cmocka_unit_test(a_heavy_pass_is_drawn_whole_in_its_strips),
         cmocka_unit_test(the_pool_reuses_textures_and_stays_small),
         cmocka_unit_test(a_failed_allocation_is_a_status_that_sticks_until_the_next_call),
         cmocka_unit_test(mistakes_in_a_pass_are_statuses),

@@ -20,7 +20,7 @@ diff <(nm -D --defined-only --format=just-symbols "$library" | sort) \
 
 groff -man -ww -Tascii -P-cbou archive/share/man/man1/quadrille.1 >page.txt 2>warnings.txt
 diff warnings.txt /dev/null
-grep -- '--meanfield-sweeps N' page.txt
+grep -- '--meanfield-iterations N' page.txt
 # shellcheck disable=SC1091 # it is generated
 source archive/share/bash-completion/completions/quadrille
 COMP_WORDS=(quadrille segment --optimize m) COMP_CWORD=3

@@ -69,17 +69,18 @@ TEST(flow_belongs_to_the_earlier_frame_and_right_is_red)
 
 TEST(tracks_follow_a_pan_and_new_ones_replace_the_lost)
 {
-    static qd_point origins[4000];
+    static qd_track_point origins[4000];
     qd_job *job;
     assert_ok(qd_track_create(context, NULL, &job));
-    const qd_point *points = NULL;
+    const qd_track_point *points = NULL;
     int count = 0;
     int first_count = 0;
     for (int n = 0, known = 0; n < 14; n++) {
         feed_view(job, 3 * n, -2 * n, 1);
         assert_ok(qd_track_points(job, &points, &count));
-        for (const qd_point *each = points; each < points + count; each++) {
-            const qd_point back = {each->id, each->x - 3.0F * (float)n, each->y + 2.0F * (float)n};
+        for (const qd_track_point *each = points; each < points + count; each++) {
+            const qd_track_point back = {each->id, each->x - 3.0F * (float)n,
+                                         each->y + 2.0F * (float)n};
             assert_true(each->id <= known && each->y >= 0 && each->x <= WIDTH - 1);
             if (each->id == known)
                 origins[known++] = back;
@@ -96,7 +97,7 @@ TEST(tracks_follow_a_pan_and_new_ones_replace_the_lost)
 TEST(a_cut_loses_the_points)
 {
     qd_job *job;
-    const qd_point *points;
+    const qd_track_point *points;
     int before;
     int after;
     assert_ok(qd_track_create(context, NULL, &job));

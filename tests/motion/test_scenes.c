@@ -83,15 +83,15 @@ TEST(one_that_goes_against_its_stream_is_boxed_despite_a_glitch_in_the_lesson)
                      : film_frame(shapes, 8, n, 0, NULL));
     int boxed = 0;
     for (int n = 0; n < 40; n++) {
-        qd_event event;
+        const qd_event *event;
         give(qd_job_feed, job, film_frame(shapes, n < 15 ? 8 : 9, 91 + n, 0, NULL));
         assert_ok(qd_events_latest(job, &event));
-        assert_true(n >= 15 || (!event.is_event && event.width == 0));
+        assert_true(n >= 15 || (!event->is_event && event->width == 0));
         const int x = shape_left(shapes[8], 91 + n) + SHAPE_SIDE / 2;
         const int y = shapes[8].y + SHAPE_SIDE / 2;
-        boxed += event.is_event && event.x <= x && x <= event.x + event.width && event.y <= y &&
-                 y <= event.y + event.height &&
-                 event.width * event.height < 5 * SHAPE_SIDE * SHAPE_SIDE;
+        boxed += event->is_event && event->x <= x && x <= event->x + event->width &&
+                 event->y <= y && y <= event->y + event->height &&
+                 event->width * event->height < 5 * SHAPE_SIDE * SHAPE_SIDE;
     }
     assert_in_range(boxed, 20, 25);
     qd_job_destroy(job);
@@ -138,11 +138,11 @@ static qd_job *create_at_random(int method, qd_random *random)
 static void check_finite(int method, qd_job *job)
 {
     qd_image result;
-    qd_event event = {0};
+    const qd_event *event = &(qd_event){0};
     assert_ok(method == 0 ? qd_flow_field(job, &result) : qd_job_picture(job, &result));
     if (method == 2)
         assert_ok(qd_events_latest(job, &event));
-    assert_true(is_finite(&result) && isfinite(event.score));
+    assert_true(is_finite(&result) && isfinite(event->score));
     qd_image_free(&result);
 }
 

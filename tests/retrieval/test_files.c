@@ -126,7 +126,8 @@ TEST(classes_go_by_name_by_number_or_by_order)
     static const char *const files[][2] = {
         {"\xef\xbb\xbf#1 a\r\n\r\nC:\\b \r\nc", "# note\nc:x\nspare:z\nC:\\b : y\r\n#1 a:x\n"},
         {NULL, "1:y\n0:x\n2:x\n"},
-        {NULL, "1:x\n2:y\n3:x\n"}};
+        {NULL, "1:x\n3:x\n2:y\n"},
+        {NULL, "c:x\na:y\nb:x\n"}};
     int classes[3];
     for (int i = 0; i < QD_COUNT(files); i++) {
         assert_ok(load_lists(files[i][0], files[i][1], classes));

@@ -111,6 +111,9 @@ TEST(what_is_no_distance_is_refused)
                                NULL, &ranks, NULL),
                      QD_ERROR_ARGUMENT, "from item 1 to item 0");
     assert_null(ranks.items);
+    assert_fails(qd_rerank(context, &(qd_matrix){3, (float[]){0, 1, 3e38F, 1, 0, 2, 3e38F, 2, 0}},
+                           NULL, NULL, NULL, NULL, NULL),
+                 QD_ERROR_ARGUMENT, "would vanish");
     assert_fails(
         qd_rerank(context, &(qd_matrix){16385, (float[]){0}}, NULL, NULL, NULL, NULL, NULL),
         QD_ERROR_ARGUMENT, "1 to 16384");
@@ -130,12 +133,16 @@ TEST(the_score_counts_the_query_and_what_a_list_lacks)
                  QD_ERROR_ARGUMENT, "list 1");
 }
 
+typedef struct description {
+    float values[QD_DESCRIPTOR_LENGTH];
+} description;
+
 static void assert_bic(qd_image image)
 {
-    qd_descriptor ours;
+    description ours;
     float theirs[QD_DESCRIPTOR_LENGTH] = {0};
     oracle_bic(&image, theirs);
-    assert_ok(qd_describe(context, &image, &ours));
+    assert_ok(qd_describe(context, &image, ours.values));
     assert_memory_equal(ours.values, theirs, sizeof theirs);
     qd_image_free(&image);
 }
@@ -154,7 +161,7 @@ TEST(bic_is_the_oracles_for_any_kind_of_image)
         assert_bic(noise_image(side, 40 - side, 1 + side % 3, QD_U8, &random));
 }
 
-static double gap(const qd_descriptor *one, const qd_descriptor *other)
+static double gap(const description *one, const description *other)
 {
     double sum = 0;
     for (int n = 0; n < QD_DESCRIPTOR_LENGTH; n++)
@@ -165,32 +172,34 @@ static double gap(const qd_descriptor *one, const qd_descriptor *other)
 TEST(distances_are_l1)
 {
     enum { COUNT = 135 };
-    static qd_descriptor descriptors[COUNT];
+    static description descriptors[COUNT];
     qd_random random = {4};
     for (int i = 0; i < COUNT; i++)
         for (int n = 0; n < (i == 70 ? QD_DESCRIPTOR_LENGTH : 128); n++)
             descriptors[i].values[n] = (float)qd_random_below(&random, 10);
     for (int count = 1; count <= COUNT; count += 67) {
         qd_matrix matrix;
-        assert_ok(qd_distances(context, descriptors, count, &matrix));
+        assert_ok(
+            qd_distances(context, descriptors[0].values, count, QD_DESCRIPTOR_LENGTH, &matrix));
         for (int i = 0; i < count * count; i++)
             assert_near(matrix.values[i], gap(&descriptors[i / count], &descriptors[i % count]), 0);
         qd_matrix_free(&matrix);
     }
 }
 
-static qd_descriptor describe_film(qd_context *on, int speed)
+static description describe_film(qd_context *on, int speed)
 {
     qd_job *job;
-    qd_descriptor descriptor;
+    description descriptor;
     assert_ok(qd_describe_create(on, &job));
     for (int n = 0; n < 8; n++) { /* the same places, in either order */
         qd_image frame = film_frame(&(shape){speed > 0 ? 40 : 61, 50, speed}, 1, n, 0, NULL);
         assert_ok(qd_job_feed(job, &frame));
         qd_image_free(&frame);
     }
-    assert_ok(qd_describe_video(job, &descriptor));
+    assert_ok(qd_describe_result(job, descriptor.values));
     assert_int_equal(qd_job_picture(job, &(qd_image){0}), QD_ERROR_ARGUMENT);
+    assert_int_equal(qd_job_energy(job, &(double){0}), QD_ERROR_ARGUMENT);
     qd_job_destroy(job);
     return descriptor;
 }
@@ -198,8 +207,8 @@ static qd_descriptor describe_film(qd_context *on, int speed)
 TEST(a_video_is_told_by_its_motion_on_either_back_end)
 {
     qd_context *cpu = open_context(QD_DEVICE_CPU);
-    const qd_descriptor films[] = {describe_film(context, 3), describe_film(cpu, 3),
-                                   describe_film(context, -3), describe_film(context, 0)};
+    const description films[] = {describe_film(context, 3), describe_film(cpu, 3),
+                                 describe_film(context, -3), describe_film(context, 0)};
     assert_near(gap(&films[0], &films[1]), 0, 0.3); /* a few means lie on the edge of a bin */
     assert_true(gap(&films[0], &films[2]) > 3);
     assert_true(gap(&films[0], &films[3]) > 10);

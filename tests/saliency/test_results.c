@@ -106,7 +106,7 @@ TEST(the_most_superpixels_and_neighbours_still_find_it)
     qd_image image = disc_scene(120, 100, &(qd_random){4});
     qd_saliency_params params = preset(QD_PRESET_BEST);
     params.superpixels = 10000;
-    params.neighbours = 16;
+    params.neighbors = 16;
     params.dual_step = params.primal_step = 0.1;
     params.iterations = 10;
     qd_image map = map_of(&image, params);

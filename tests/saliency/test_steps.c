@@ -57,11 +57,10 @@ static void check_map(qd_salience *run)
 static void check_run(qd_saliency_params params)
 {
     qd_salience *run = start_both(params);
-    for (int edge = 0; edge < scene.count * params.neighbours; edge++) {
-        const oracle_node *from = &scene.nodes[edge / params.neighbours];
-        assert_int_equal(run->graph.edges[edge].to, from->to[edge % params.neighbours]);
-        assert_near(run->graph.edges[edge].root, sqrt(from->weight[edge % params.neighbours]),
-                    1e-3);
+    for (int edge = 0; edge < scene.count * params.neighbors; edge++) {
+        const oracle_node *from = &scene.nodes[edge / params.neighbors];
+        assert_int_equal(run->graph.edges[edge].to, from->to[edge % params.neighbors]);
+        assert_near(run->graph.edges[edge].root, sqrt(from->weight[edge % params.neighbors]), 1e-3);
     }
     check_map(run); /* the control map */
     for (int i = 0; i < 20; i++) {
@@ -88,7 +87,7 @@ TEST(other_parameters_follow_the_oracle)
     static const int degrees[] = {1, 9, 16};
     for (int i = 0; i < QD_COUNT(degrees); i++) {
         qd_saliency_params params = preset(QD_PRESET_PAPER);
-        params.neighbours = degrees[i];
+        params.neighbors = degrees[i];
         params.adjoint = QD_ADJOINT_EXACT;
         params.lambda = 3;
         params.alpha = 2;

@@ -60,7 +60,7 @@ static double surprise(const int *counts, int draws)
     return (chi_square - freedom) / sqrt(2.0 * freedom);
 }
 
-static qd_segment_params at_one_temperature(qd_update update)
+static qd_segment_params at_one_temperature(qd_segment_update update)
 {
     qd_segment_params params = preset(QD_PRESET_PAPER);
     params.model = &model;
@@ -96,7 +96,7 @@ TEST(one_lattice_over_time_has_the_gibbs_distribution)
 }
 
 /* Masked gaps keep the copies apart. Their odd spacing puts them at every offset in a block. */
-static double surprise_of_many_copies(qd_update update)
+static double surprise_of_many_copies(qd_segment_update update)
 {
     enum { COPIES = 250, ACROSS = WIDTH + 2, DOWN = HEIGHT + 1 };
     qd_image image = blank_image(COPIES * ACROSS, COPIES * DOWN, 1, QD_U8);

@@ -78,7 +78,7 @@ static void check_cheapest(const scene *self, const qd_image *labels, int x, int
                      labels->height, x, y, label, costs[label], k, costs[k]);
 }
 
-static void check_icm_sweep(scene *self, qd_update update)
+static void check_icm_sweep(scene *self, qd_segment_update update)
 {
     self->params.model = &self->model;
     self->params.optimize = QD_OPTIMIZE_ICM;
@@ -200,7 +200,7 @@ static void check_cold_mean_field(scene *self)
     qd_image expected = segment_labels(&self->image, &self->params);
     self->params.optimize = QD_OPTIMIZE_MEANFIELD;
     self->params.icm_iterations = 0;
-    self->params.meanfield_sweeps = 1;
+    self->params.meanfield_iterations = 1;
     self->params.meanfield_end = 0.001;
     self->params.stiffening = 0;
     assert_near(agreement_with(&self->image, &self->params, &expected), 1, 0.002);

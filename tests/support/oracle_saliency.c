@@ -138,12 +138,12 @@ static void connect(oracle_scene *scene, oracle_node *p)
     double weights[ORACLE_NODES] = {0};
     for (int q = 0; q < scene->count; q++) {
         const double *other = scene->nodes[q].feature;
-        const double squared = pow(params->colour_weight, 2) * gap(p->feature, other, 0, 3) +
+        const double squared = pow(params->color_weight, 2) * gap(p->feature, other, 0, 3) +
                                gap(p->feature, other, 3, 5) +
                                pow(params->texture_weight, 2) * gap(p->feature, other, 5, 6);
         weights[q] = &scene->nodes[q] == p ? -1 : exp(-squared / (2 * params->variance));
     }
-    for (int i = 0; i < params->neighbours; i++) {
+    for (int i = 0; i < params->neighbors; i++) {
         p->to[i] = 0;
         for (int q = 0; q < scene->count; q++)
             p->to[i] = weights[q] > weights[p->to[i]] ? q : p->to[i];
@@ -284,7 +284,7 @@ static double slope_of(const oracle_scene *scene, const oracle_node *p, int i)
 static double variation_of(const oracle_scene *scene, const oracle_node *p)
 {
     double squared = 0;
-    for (int i = 0; i < scene->params.neighbours; i++)
+    for (int i = 0; i < scene->params.neighbors; i++)
         squared += pow(slope_of(scene, p, i), 2);
     return sqrt(squared);
 }
@@ -294,9 +294,9 @@ static void descend(oracle_scene *scene, double step, qd_adjoint adjoint)
     const qd_saliency_params *params = &scene->params;
     double divergence[ORACLE_NODES] = {0};
     for (oracle_node *p = scene->nodes; p < scene->nodes + scene->count; p++) {
-        for (int i = 0; i < params->neighbours; i++) {
+        for (int i = 0; i < params->neighbors; i++) {
             bool seen = adjoint == QD_ADJOINT_EXACT;
-            for (int j = 0; j < params->neighbours; j++)
+            for (int j = 0; j < params->neighbors; j++)
                 seen |= scene->nodes[p->to[i]].to[j] == p - scene->nodes;
             divergence[p - scene->nodes] += sqrt(p->weight[i]) * p->d[i];
             divergence[p->to[i]] -= seen * sqrt(p->weight[i]) * p->d[i];
@@ -314,11 +314,11 @@ void oracle_iterate(oracle_scene *scene)
 {
     const qd_saliency_params *params = &scene->params;
     for (oracle_node *p = scene->nodes; p < scene->nodes + scene->count; p++) {
-        for (int i = 0; i < params->neighbours; i++)
+        for (int i = 0; i < params->neighbors; i++)
             p->d[i] = (p->d[i] + params->dual_step * slope_of(scene, p, i)) /
                       (1 + params->huber * params->dual_step);
-        const double length = sqrt(gap(p->d, (double[ORACLE_DEGREE]){0}, 0, params->neighbours));
-        for (int i = 0; i < params->neighbours; i++)
+        const double length = sqrt(gap(p->d, (double[ORACLE_DEGREE]){0}, 0, params->neighbors));
+        for (int i = 0; i < params->neighbors; i++)
             p->d[i] /= fmax(1, length);
     }
     descend(scene, params->primal_step, params->adjoint);
@@ -342,7 +342,7 @@ double oracle_least_energy(oracle_scene *scene)
     for (int turn = 0; turn < 30000; turn++) {
         for (oracle_node *p = scene->nodes; p < scene->nodes + scene->count; p++) {
             const double size = fmax(variation_of(scene, p), fmax(scene->params.huber, 1e-12));
-            for (int i = 0; i < scene->params.neighbours; i++)
+            for (int i = 0; i < scene->params.neighbors; i++)
                 p->d[i] = slope_of(scene, p, i) / size;
         }
         descend(scene, 0.02 * pow(0.9996, turn), QD_ADJOINT_EXACT);

@@ -1,5 +1,6 @@
 /* The commands on video. */
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 
@@ -109,6 +110,30 @@ TEST(memory_does_not_grow_with_the_length)
     assert_in_range(peak_kilobytes(":"), 0, short_one + 4000); /* the frames would be 155,000 */
 }
 
+TEST(recordings_that_jitter_change_size_or_lie_on_their_side_are_read_right)
+{
+    assert_success(shell(MAKE_CLIP(90, "-vf \"settb=1/90000,setpts='(N/30+0.022*eq(N,60))/TB'\" "
+                                       "-fps_mode passthrough -enc_time_base 1/90000 late.mp4")));
+    assert_contains(quadrille("shots", "late.mp4", "--json", "--device=cpu").out, "\"frames\": 90");
+    assert_success(
+        shell(MAKE_CLIP(9, "a.h264") "; " MAKE_CLIP(9, "-s 32x32 b.h264") "; cat ?.h264 >both"));
+    assert_contains(quadrille("shots", "both", "--frames=5:", "--json", "--device=cpu").out,
+                    "\"frames\": 13");
+    /* Byte 48 of the track's header begins its matrix, which this makes a quarter turn. */
+    assert_success(shell(MAKE_CLIP(2, "-vf setsar=4/3 turned.mp4")));
+    size_t size;
+    char *file = read_file("turned.mp4", &size);
+    memcpy((char *)memmem(file, size, "tkhd", 4) + 44,
+           "\0\0\0\0\0\1\0\0\0\0\0\0\xff\xff\0\0\0\0\0\0", 20);
+    write_file("turned.mp4", file, size);
+    free(file);
+    assert_string_equal(
+        shell("quadrille edges turned.mp4 -o up.mkv --device cpu; ffprobe -v error -of "
+              "csv=p=0 -show_entries stream=width,sample_aspect_ratio up.mkv")
+            .out,
+        "49,3:4\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -117,6 +142,7 @@ int main(void)
         cmocka_unit_test(a_range_and_a_crop_take_just_those_pixels_under_any_name),
         cmocka_unit_test(the_iterative_methods_and_corners_take_video),
         cmocka_unit_test(a_live_stream_is_processed_as_it_arrives),
+        cmocka_unit_test(recordings_that_jitter_change_size_or_lie_on_their_side_are_read_right),
         cmocka_unit_test(memory_does_not_grow_with_the_length),
     };
     return RUN_VIDEO_TESTS(tests);

@@ -46,6 +46,10 @@ static bool read_format(batch *self, const char *given)
 {
     if (!given)
         return true;
+    if (!self->asked.options[0] || self->asked.command->options[0].kind < OPTION_FINDINGS) {
+        say("--format goes with an -o that can be a picture or a video");
+        return false;
+    }
     char name[16];
     self->format = given + (given[0] == '.');
     snprintf(name, sizeof name, ".%s", self->format);
@@ -164,7 +168,7 @@ const command batch_command = {
                         "write -o's pictures or videos so, in place of png or mp4"},
             [WORKERS] = {"workers", OPTION_TEXT, "N",
                          "work on at most so many files at once, to save memory"},
-            [REDO] = {"redo", OPTION_SWITCH, .help = "skip nothing"},
+            [REDO] = {"redo", OPTION_SWITCH, .help = "do the finished files again too"},
         },
     .table = &no_params,
     .join = join,

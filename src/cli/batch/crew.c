@@ -39,12 +39,15 @@ int choose_workers(const request *asked, machine has, int files, int most,
         for (int i = 0; i < device_count && count < limit; i++) {
             if (devices[i].is_gpu ? round >= WORKERS_OF_A_GPU : on_cores == cores)
                 continue;
-            workers[count++] = devices[i];
+            workers[count] = devices[i];
+            workers[count++].is_second = devices[i].is_gpu && round > 0;
             on_cores += !devices[i].is_gpu;
         }
     }
     for (int i = 0; i < count; i++)
-        workers[i].threads = workers[i].is_gpu ? 1 : cores / qd_max(on_cores, 1);
+        workers[i].threads = on_cores == 0       ? qd_max(has.cores / count, 1)
+                             : workers[i].is_gpu ? 1
+                                                 : cores / on_cores;
     return count;
 }
 

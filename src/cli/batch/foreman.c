@@ -10,7 +10,8 @@
 
 #include "cli/batch/crew.h"
 #include "cli/interrupt.h"
-#include "cli/run.h"
+#include "cli/messages.h"
+#include "cli/report.h"
 
 enum { STARTING = -1 };
 enum { DONE, SKIPPED, FAILED, OUTCOMES };
@@ -113,14 +114,29 @@ static qd_status finish_file(foreman *self, int index, json_t *answer)
     return tell(self, item, has_failed ? FAILED : DONE, answer);
 }
 
+/* A GPU that `auto` chose gives its core to the CPU. Any other device is needed. */
+static qd_status fail_to_start(foreman *self, int index, const char *error)
+{
+    worker *failed = &self->workers[index];
+    if (!failed->is_optional)
+        return qd_fail(self->context, QD_ERROR_GL, "%s", error);
+    if (failed->is_second)
+        return QD_OK;
+    qd_notice(self->context, "%s; using the CPU", error);
+    *failed = (worker){THE_CPU, .threads = failed->threads};
+    return start_worker(self, index);
+}
+
 /* Another takes its place, unless it never got as far as a file. */
 static qd_status bury(foreman *self, int index)
 {
     worker *dead = &self->workers[index];
     const int status = worker_dismiss(dead);
     const char *cause = WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it exited";
-    if (self->tasks[index].item == STARTING)
-        return qd_fail(self->context, QD_ERROR_GL, "a worker died as it started: %s", cause);
+    if (self->tasks[index].item == STARTING) {
+        qd_set_error(self->context, "a worker died as it started (%s)", cause);
+        return fail_to_start(self, index, self->context->error);
+    }
     const batch_item *item = &self->plan->items[self->tasks[index].item];
     forget_drafts(self->plan, item);
     qd_set_error(self->context, "%s: its worker died (%s); if memory ran out, try --workers 1",
@@ -130,20 +146,6 @@ static qd_status bury(foreman *self, int index)
     json_decref(answer);
     return told == QD_OK && self->waiting.first < self->waiting.end ? start_worker(self, index)
                                                                     : told;
-}
-
-static qd_status hear_of_start(foreman *self, int index, const json_t *answer)
-{
-    const char *error = json_string_value(json_object_get(answer, "error"));
-    worker *failed = &self->workers[index];
-    if (!error)
-        return QD_OK;
-    worker_dismiss(failed);
-    if (!failed->is_optional)
-        return qd_fail(self->context, QD_ERROR_GL, "%s", error);
-    qd_notice(self->context, "%s; using the CPU", error);
-    *failed = (worker){THE_CPU, .threads = 1};
-    return start_worker(self, index);
 }
 
 static void assign_next(foreman *self, int index)
@@ -164,12 +166,17 @@ static qd_status hear(foreman *self, int index)
     json_t *answer = worker_answer(&self->workers[index]);
     if (!answer)
         return bury(self, index);
-    const bool is_start = self->tasks[index].item == STARTING;
-    const bool is_idle = !is_start || !json_object_get(answer, "error");
-    const qd_status status =
-        is_start ? hear_of_start(self, index, answer) : finish_file(self, index, answer);
+    const char *error = json_string_value(json_object_get(answer, "error"));
+    const bool is_broken = error && self->tasks[index].item == STARTING;
+    qd_status status = QD_OK;
+    if (is_broken) {
+        worker_dismiss(&self->workers[index]);
+        status = fail_to_start(self, index, error);
+    } else if (self->tasks[index].item != STARTING) {
+        status = finish_file(self, index, answer);
+    }
     json_decref(answer);
-    if (status == QD_OK && is_idle)
+    if (status == QD_OK && !is_broken)
         assign_next(self, index);
     return status;
 }

@@ -14,6 +14,7 @@
 
 #include "cli/files.h"
 #include "cli/outputs.h"
+#include "cli/paths.h"
 
 static uint64_t hash_place(uint64_t hash, const char *path)
 {

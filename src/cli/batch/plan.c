@@ -4,38 +4,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "cli/batch/naming.h"
 #include "cli/files.h"
 #include "cli/outputs.h"
-
-static bool is_folder(const char *path)
-{
-    struct stat info;
-    return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
-}
-
-/* Resolves as much of its start as exists, within its first `length` bytes. */
-static void resolve_start(const char *path, size_t length, char resolved[PATH_MAX])
-{
-    char start[PATH_MAX];
-    char real[PATH_MAX] = "";
-    for (; length > 0; length--) {
-        snprintf(start, sizeof start, "%.*s", (int)length, path);
-        if ((!path[length] || path[length - 1] == '/') && realpath(start, real))
-            break;
-    }
-    if (length == 0 && !realpath(".", real))
-        real[0] = '\0';
-    size_t used = (size_t)snprintf(resolved, PATH_MAX, "%s", strcmp(real, "/") ? real : "");
-    snprintf(start, sizeof start, "%s", path + length);
-    for (char *rest = start, *part; used < PATH_MAX && (part = strtok_r(rest, "/", &rest));)
-        if (strcmp(part, ".") != 0)
-            used += (size_t)snprintf(resolved + used, PATH_MAX - used, "/%s", part);
-}
-
-void resolve_path(const char *path, char resolved[PATH_MAX])
-{
-    resolve_start(path, strlen(path) - (is_folder(path) ? 0 : strlen(basename(path))), resolved);
-}
+#include "cli/paths.h"
 
 static const char *extension_for(const batch_plan *self, const batch_item *item, int index)
 {
@@ -79,8 +51,10 @@ typedef struct planner {
 static double weigh(const char *path, bool is_video)
 {
     struct stat info;
+    if (stat(path, &info) != 0)
+        return 1;
     const double pixels = is_video ? 0 : qd_guess_pixels(path);
-    const double bytes = stat(path, &info) == 0 ? (double)info.st_size : 0;
+    const double bytes = (double)info.st_size;
     return 1 + (pixels > 0 ? pixels : is_video ? 50 * bytes : bytes);
 }
 
@@ -117,15 +91,8 @@ static qd_status list_operands(planner *self)
     for (int i = 0; i < MAX_OPTIONS; i++)
         if (is_output(asked, i))
             QD_TRY(qd_names_add(self->context, &self->avoided, asked->options[i]));
-    for (int i = 0; i < asked->operand_count; i++) {
+    for (int i = 0; i < asked->operand_count; i++)
         self->folders += is_folder(asked->operands[i]);
-        for (int j = 0; j < self->avoided.count; j++)
-            if (is_same_file(asked->operands[i], self->avoided.names[j]))
-                return qd_fail(self->context, QD_ERROR_ARGUMENT,
-                               "%s: the outputs need a folder of their own, or the next run would "
-                               "take them as inputs",
-                               self->avoided.names[j]);
-    }
     qd_status status = QD_OK;
     for (int i = 0; status == QD_OK && i < asked->operand_count; i++) {
         qd_names files = {0};
@@ -144,14 +111,6 @@ static int by_place(const void *one, const void *other)
     const batch_item *b = other;
     const int order = strcmp(a->place, b->place);
     return order ? order : strcmp(a->name, b->name);
-}
-
-static int by_output(const void *one, const void *other)
-{
-    const batch_item *a = one;
-    const batch_item *b = other;
-    const int order = strncmp(a->name, b->name, (size_t)qd_min(a->length, b->length));
-    return order ? order : a->length - b->length;
 }
 
 static void free_item(batch_item *item)
@@ -173,108 +132,6 @@ static void drop_repeats(batch_plan *self)
     self->count = kept;
 }
 
-static void sort_by_stems(batch_plan *self)
-{
-    for (batch_item *item = self->items; item < self->items + self->count; item++) {
-        const char *dot = strrchr(basename(item->name), '.');
-        item->length =
-            dot && dot > basename(item->name) ? (int)(dot - item->name) : (int)strlen(item->name);
-    }
-    qsort(self->items, (size_t)self->count, sizeof *self->items, by_output);
-}
-
-static bool have_one_root(const batch_item *a, const batch_item *b)
-{
-    return a->name - a->place == b->name - b->place &&
-           strncmp(a->place, b->place, (size_t)(a->name - a->place)) == 0;
-}
-
-/* As for a/1.png and b/1.png: all names then start from the folder that holds all the files. */
-static void widen_root(batch_plan *self)
-{
-    const char *first = self->items[0].place;
-    size_t shared = strlen(first);
-    for (int i = 0; i < self->count; i++)
-        while (first[shared - 1] != '/' || strncmp(first, self->items[i].place, shared) != 0)
-            shared--;
-    for (int i = 0; i < self->count; i++)
-        self->items[i].name = self->items[i].place + shared;
-    sort_by_stems(self);
-}
-
-/* Makes some names that are alike differ. False if none are alike. */
-static bool part_names(batch_plan *self)
-{
-    bool has_parted = false;
-    for (int first = 0, end = 1; first < self->count; first = end++) {
-        for (; end < self->count && by_output(&self->items[first], &self->items[end]) == 0; end++) {
-            if (!have_one_root(&self->items[first], &self->items[end])) {
-                widen_root(self);
-                return true;
-            }
-        }
-        /* As for 1.jpg and 1.png: both keep their extensions. */
-        for (int i = first; end - first > 1 && i < end; i++)
-            self->items[i].length = (int)strlen(self->items[i].name);
-        has_parted |= end - first > 1;
-    }
-    qsort(self->items, (size_t)self->count, sizeof *self->items, by_output);
-    return has_parted;
-}
-
-typedef struct claim {
-    uint64_t place;
-    int item, option; /* an input's is -1 */
-} claim;
-
-static int by_claim(const void *one, const void *other)
-{
-    const claim *a = one;
-    const claim *b = other;
-    return a->place != b->place ? (a->place > b->place ? 1 : -1) : a->option - b->option;
-}
-
-static int list_claims(const batch_plan *self, claim *claims)
-{
-    int count = 0;
-    for (int i = 0; i < self->count; i++) {
-        claims[count++] = (claim){qd_hash_text(QD_HASH_START, self->items[i].place), i, -1};
-        for (int index = 0; index < MAX_OPTIONS; index++) {
-            char path[PATH_MAX];
-            char place[PATH_MAX];
-            if (!plan_output(self, &self->items[i], index, path))
-                continue;
-            resolve_path(path, place);
-            claims[count++] = (claim){qd_hash_text(QD_HASH_START, place), i, index};
-        }
-    }
-    return count;
-}
-
-/* Output folders can overlap each other, or hold inputs. */
-static qd_status check_overlaps(const planner *self)
-{
-    const batch_plan *plan = self->plan;
-    claim *claims = calloc((size_t)plan->count * (1 + (size_t)self->avoided.count), sizeof *claims);
-    if (!claims)
-        return qd_out_of_memory(self->context);
-    const int count = list_claims(plan, claims);
-    qsort(claims, (size_t)count, sizeof *claims, by_claim);
-    char path[PATH_MAX];
-    qd_status status = QD_OK;
-    for (int i = 1; status == QD_OK && i < count; i++)
-        if (claims[i].place == claims[i - 1].place && claims[i].option >= 0 &&
-            plan_output(plan, &plan->items[claims[i].item], claims[i].option, path))
-            status = qd_fail(self->context, QD_ERROR_ARGUMENT,
-                             "%s: %s; give each output flag a "
-                             "folder of its own",
-                             path,
-                             claims[i - 1].option < 0 ? "an output would replace this input"
-                                                      : "two outputs would be this file");
-    free(claims);
-    return status;
-}
-
 static qd_status make_plan(planner *self)
 {
     batch_plan *plan = self->plan;
@@ -284,17 +141,12 @@ static qd_status make_plan(planner *self)
         return qd_fail(self->context, QD_ERROR_FILE, "%s: there are no pictures or videos",
                        plan->asked->operands[0]);
     drop_repeats(plan);
-    sort_by_stems(plan);
-    while (part_names(plan))
-        continue;
+    name_outputs(plan);
     for (batch_item *item = plan->items; item < plan->items + plan->count; item++) {
-        /* Looking into a pipe would take its bytes. */
-        struct stat info;
-        const bool is_file = stat(item->input, &info) == 0 && S_ISREG(info.st_mode);
-        item->is_video = is_file && is_video_file(item->input);
-        item->weight = is_file ? weigh(item->input, item->is_video) : 1;
+        item->is_video = is_video_file(item->input);
+        item->weight = weigh(item->input, item->is_video);
     }
-    return check_overlaps(self);
+    return check_overlaps(self->context, plan);
 }
 
 qd_status plan_batch(qd_context *context, batch_plan *self)

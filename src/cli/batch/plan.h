@@ -30,7 +30,4 @@ void plan_keep_shard(batch_plan *self, int index, int count);
 /* False if that option is no output, or was not given. */
 bool plan_output(const batch_plan *self, const batch_item *item, int index, char path[PATH_MAX]);
 
-/* Absolute, through the links among its folders, whether or not it exists. */
-void resolve_path(const char *path, char resolved[PATH_MAX]);
-
 #endif

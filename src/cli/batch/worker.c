@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <omp.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,8 +12,9 @@
 #include <unistd.h>
 
 #include "cli/interrupt.h"
+#include "cli/messages.h"
 #include "cli/outputs.h"
-#include "cli/run.h"
+#include "cli/report.h"
 
 enum { MOST_ANSWER = 1 << 15 };
 
@@ -68,6 +70,23 @@ static json_t *do_file(qd_context *context, const batch_plan *plan, const batch_
     return asked.report;
 }
 
+/* Under OMP_PROC_BIND the parent was pinned to one core, and all its workers would share that. */
+static void unpin(void)
+{
+    cpu_set_t cores;
+    CPU_ZERO(&cores);
+    for (int place = 0; place < omp_get_num_places(); place++) {
+        int ids[CPU_SETSIZE];
+        if (omp_get_place_num_procs(place) > CPU_SETSIZE)
+            return;
+        omp_get_place_proc_ids(place, ids);
+        for (int i = 0; i < omp_get_place_num_procs(place); i++)
+            CPU_SET((size_t)ids[i], &cores);
+    }
+    if (CPU_COUNT(&cores) > 0)
+        sched_setaffinity(0, sizeof cores, &cores);
+}
+
 static qd_status open_context(const worker *self, const request *asked, qd_context **context)
 {
     char threads[16]; /* with 0, llvmpipe draws in the calling thread */
@@ -92,6 +111,7 @@ static qd_status open_context(const worker *self, const request *asked, qd_conte
 
 static void serve(const worker *self, const batch_plan *plan)
 {
+    unpin();
     command_drafts.has_fixed_names = true;
     qd_context *context;
     const qd_status status = open_context(self, plan->asked, &context);

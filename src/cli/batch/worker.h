@@ -11,6 +11,7 @@
 typedef struct worker {
     int device;       /* as in a request */
     bool is_optional; /* `auto` chose it: it may fall back to the CPU, or not start at all */
+    bool is_second;   /* of its GPU */
     bool is_gpu;      /* or else it computes on the cores */
     int threads;      /* its share of the cores */
     pid_t pid;        /* 0 unless it is running */

@@ -1,8 +1,11 @@
-/* What it takes to share one video's flow among several jobs. */
-#ifndef QD_MOTION_FLOW_H
-#define QD_MOTION_FLOW_H
+/* What it takes to share one video among several jobs. */
+#ifndef QD_MOTION_SHARING_H
+#define QD_MOTION_SHARING_H
 
 #include "quadrille.h"
+
+/* How many rows above and below a pixel its result depends on. */
+int qd_silhouette_reach(const qd_silhouette_params *params);
 
 /* As qd_job_feed(), but it finds no flow: the frame is only the next one's start. */
 qd_status qd_flow_skip_to(qd_job *job, const qd_image *frame);
