@@ -5,14 +5,16 @@ uniform float falloff;
 
 vec4 term(int n);
 
+// It is a do-while because llvmpipe runs the body of a for loop once more, masked off.
 vec4 windowMean()
 {
-    vec4 sum = vec4(0.0);
+    vec4 own = term(0), sum = own;
     float total = 1.0;
-    for (int n = radius; n > 0; n--) {
+    int n = 1;
+    do {
         float weight = exp(-falloff * float(n * n));
         sum += weight * (term(-n) + term(n));
         total += 2.0 * weight;
-    }
-    return (sum + term(0)) / total;
+    } while (++n <= radius);
+    return radius > 0 ? sum / total : own;
 }

@@ -1,6 +1,7 @@
 /* The program's entry: choosing the command. */
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -72,6 +73,9 @@ static void fill_closed_streams(void)
 int main(int argc, char **argv)
 {
     setenv("EGL_LOG_LEVEL", "fatal", 0); /* Mesa has many lines for a missing driver; we have one */
+    /* Or each frame's memory would go back to the kernel, and be faulted in again for the next. */
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
     fill_closed_streams();
     catch_interruptions();
     const int status = dispatch(argc, argv);

@@ -5,6 +5,7 @@
 #include "colorize/factor.h"
 #include "core/context.h"
 #include "core/memory.h"
+#include "core/numeric.h"
 
 /* A texel of `rows`, as substitute.frag and order.frag read it. */
 typedef struct row_texel {
@@ -12,6 +13,8 @@ typedef struct row_texel {
     float scale;
     uint16_t x, y;
 } row_texel;
+
+enum { LENGTHS = 64, WINDOW_ROWS = 32 };
 
 /* Narrow lists waste the fewest fragments on the many small rounds. */
 static int choose_fold_bits(const qd_factor *tables)
@@ -33,13 +36,43 @@ static qd_texture *list_texture(qd_gl *gl, const qd_gl_factor *factor, qd_format
                          0);
 }
 
+static int length_down(const qd_factor *tables, int node)
+{
+    return qd_min((int)(tables->down.starts[node + 1] - tables->down.starts[node]), LENGTHS - 1);
+}
+
+/* Fragments that run together all wait for the one with the most links. So each node gets a place
+ * among others of its round that have as many; but not far off, for the cache's sake. */
+static int32_t *choose_places(const qd_factor *tables, int window)
+{
+    int32_t *places = qd_large_array((size_t)tables->count + 1, sizeof *places);
+    for (int round = 0; places && round < tables->rounds; round++) {
+        const int last = tables->round_starts[round + 1];
+#pragma omp parallel for
+        for (int first = tables->round_starts[round]; first < last; first += window) {
+            const int end = qd_min(first + window, last);
+            int next[LENGTHS + 1] = {first};
+            for (int i = first; i < end; i++)
+                next[length_down(tables, i) + 1]++;
+            for (int length = 0; length < LENGTHS; length++)
+                next[length + 1] += next[length];
+            for (int i = first; i < end; i++)
+                places[i] = next[length_down(tables, i)]++;
+        }
+    }
+    return places;
+}
+
 /* Frees the links as it goes, so that the two copies are never whole at once. */
 static bool upload_triangle(qd_gl *gl, const qd_grid *grid, qd_factor *tables, bool up,
-                            qd_gl_factor *factor)
+ const int32_t *places, qd_gl_factor *factor)
 {
     qd_triangle *from = up ? &tables->up : &tables->down;
     qd_gl_triangle *to = up ? &factor->up : &factor->down;
     const size_t link_texels = from->starts[tables->count] / 2 + 1;
+#pragma omp parallel for
+    for (uint32_t e = 0; e < from->starts[tables->count]; e++)
+        from->links[e].node = places[from->links[e].node];
     to->links = list_texture(gl, factor, QD_RGBA32UI, link_texels);
     qd_gl_upload_list(gl, to->links, from->links, link_texels);
     free(from->links);
@@ -52,12 +85,25 @@ static bool upload_triangle(qd_gl *gl, const qd_grid *grid, qd_factor *tables, b
         return false;
 #pragma omp parallel for
     for (int i = 0; i < tables->count; i++)
-        rows[i] = (row_texel){from->starts[i], from->starts[i + 1], up ? tables->scales[i] : 1,
+        rows[places[i]] = (row_texel){from->starts[i], from->starts[i + 1], up ? tables->scales[i] : 1,
                               (uint16_t)(tables->pixels[i] % grid->stride),
                               (uint16_t)(tables->pixels[i] / grid->stride)};
     qd_gl_upload(gl, to->rows, 0, rows, 0);
     free(rows);
     return true;
+}
+
+static bool upload_tables(qd_gl *gl, const qd_grid *grid, qd_factor *tables, qd_gl_factor *factor)
+{
+    int32_t *places = choose_places(tables, WINDOW_ROWS << factor->fold_bits);
+    const bool made = places && upload_triangle(gl, grid, tables, false, places, factor) &&
+                      upload_triangle(gl, grid, tables, true, places, factor);
+    for (int i = 0; made && i < tables->count; i++)
+        tables->nodes[tables->pixels[i]] = places[i];
+    factor->nodes = qd_gl_texture(gl, QD_RG32UI, grid->stride / 2, grid->height, 0);
+    qd_gl_upload(gl, factor->nodes, 0, tables->nodes, 0);
+    free(places);
+    return made;
 }
 
 bool qd_gl_factor_create(qd_gl *gl, const qd_grid *grid, uint64_t seed, qd_gl_factor *factor)
@@ -67,13 +113,10 @@ bool qd_gl_factor_create(qd_gl *gl, const qd_grid *grid, uint64_t seed, qd_gl_fa
     bool made = qd_factor_create(grid, seed, &tables);
     if (made) {
         factor->rounds = tables.rounds;
+        factor->fold_bits = choose_fold_bits(&tables);
+        made = upload_tables(gl, grid, &tables, factor);
         factor->round_starts = tables.round_starts;
         tables.round_starts = NULL;
-        factor->fold_bits = choose_fold_bits(&tables);
-        made = upload_triangle(gl, grid, &tables, false, factor) &&
-               upload_triangle(gl, grid, &tables, true, factor);
-        factor->nodes = qd_gl_texture(gl, QD_RG32UI, grid->stride / 2, grid->height, 0);
-        qd_gl_upload(gl, factor->nodes, 0, tables.nodes, 0);
     }
     const size_t count = (size_t)tables.count;
     qd_factor_free(&tables);

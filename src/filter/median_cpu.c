@@ -49,7 +49,7 @@ static void emit(const void *user, int y, const void *const *rows, void *const s
 bool qd_median_cpu(const qd_frame *in, void *call, const qd_image *out)
 {
     const task self = {&in->image, out, ((qd_filter_params *)call)->median};
-    if (out->sample == QD_U8 && self.radius > 6) {
+    if (out->sample == QD_U8 && self.radius > 7) {
         qd_median_bytes_cpu(self.in, self.radius, out);
         return true;
     }

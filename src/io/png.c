@@ -27,7 +27,7 @@ static void encode(png_structp png, png_infop info, FILE *stream, const qd_image
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     /* libpng's defaults would take longer than the analysis did. */
     png_set_filter(png, 0, PNG_FILTER_UP);
-    png_set_compression_level(png, 3);
+    png_set_compression_level(png, 1);
     png_write_info(png, info);
     png_set_swap(png);
     for (int y = 0; y < image->height; y++)

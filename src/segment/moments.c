@@ -108,11 +108,11 @@ static void add_moments(qd_moments *sum, const qd_moments *term)
     }
 }
 
-void qd_sum_moments(const qd_lattice *lattice, const qd_gaussian *means, bool products,
+void qd_sum_moments(const qd_lattice *lattice, const qd_gaussian *means, bool products, bool is_threaded,
                     qd_moments *moments)
 {
     qd_moments shares[SHARES][QD_MAX_CLASSES];
-#pragma omp parallel for
+#pragma omp parallel for if (is_threaded)
     for (int share = 0; share < SHARES; share++) {
         memset(shares[share], 0, (size_t)lattice->classes * sizeof(qd_moments));
         const int end = lattice->rows * (share + 1) / SHARES;

@@ -177,7 +177,7 @@ static double changes(void *opaque)
 
 static void moments(void *opaque, const qd_gaussian *means, bool products, qd_moments *sums)
 {
-    qd_sum_moments(((backend *)opaque)->lattice, means, products, sums);
+    qd_sum_moments(((backend *)opaque)->lattice, means, products, true, sums);
 }
 
 QD_VECTORISED static double energy_row(const qd_lattice *lattice, const qd_gaussian *gaussians,

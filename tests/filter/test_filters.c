@@ -80,7 +80,7 @@ TEST(medians_are_exact)
     qd_image_free(&image);
     for (int wide = 0; wide < 2; wide++) { /* large ones of bytes go by histograms, in stripes */
         image = noise_image(wide ? 200 : 5, 6, 3 - wide, QD_U8, &(qd_random){3});
-        check_filter(&image, FILTER(.median = wide ? 7 : 31), 0);
+        check_filter(&image, FILTER(.median = wide ? 8 : 31), 0);
         qd_image_free(&image);
     }
 }
