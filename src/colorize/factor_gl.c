@@ -65,7 +65,7 @@ static int32_t *choose_places(const qd_factor *tables, int window)
 
 /* Frees the links as it goes, so that the two copies are never whole at once. */
 static bool upload_triangle(qd_gl *gl, const qd_grid *grid, qd_factor *tables, bool up,
- const int32_t *places, qd_gl_factor *factor)
+                            const int32_t *places, qd_gl_factor *factor)
 {
     qd_triangle *from = up ? &tables->up : &tables->down;
     qd_gl_triangle *to = up ? &factor->up : &factor->down;
@@ -85,9 +85,10 @@ static bool upload_triangle(qd_gl *gl, const qd_grid *grid, qd_factor *tables, b
         return false;
 #pragma omp parallel for
     for (int i = 0; i < tables->count; i++)
-        rows[places[i]] = (row_texel){from->starts[i], from->starts[i + 1], up ? tables->scales[i] : 1,
-                              (uint16_t)(tables->pixels[i] % grid->stride),
-                              (uint16_t)(tables->pixels[i] / grid->stride)};
+        rows[places[i]] =
+            (row_texel){from->starts[i], from->starts[i + 1], up ? tables->scales[i] : 1,
+                        (uint16_t)(tables->pixels[i] % grid->stride),
+                        (uint16_t)(tables->pixels[i] / grid->stride)};
     qd_gl_upload(gl, to->rows, 0, rows, 0);
     free(rows);
     return true;

@@ -108,8 +108,8 @@ static void add_moments(qd_moments *sum, const qd_moments *term)
     }
 }
 
-void qd_sum_moments(const qd_lattice *lattice, const qd_gaussian *means, bool products, bool is_threaded,
-                    qd_moments *moments)
+void qd_sum_moments(const qd_lattice *lattice, const qd_gaussian *means, bool products,
+                    bool is_threaded, qd_moments *moments)
 {
     qd_moments shares[SHARES][QD_MAX_CLASSES];
 #pragma omp parallel for if (is_threaded)

@@ -5,7 +5,7 @@
 #include "segment/gaussian.h"
 
 /* The result does not depend on the number of threads. */
-void qd_sum_moments(const qd_lattice *lattice, const qd_gaussian *means, bool products, bool is_threaded,
-                    qd_moments *moments);
+void qd_sum_moments(const qd_lattice *lattice, const qd_gaussian *means, bool products,
+                    bool is_threaded, qd_moments *moments);
 
 #endif
