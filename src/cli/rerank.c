@@ -27,7 +27,7 @@ static qd_status find_query(reranker *self, const char *wanted)
 {
     self->query = qd_names_find(&self->names, wanted);
     const int exact = self->query;
-    for (int i = 0; exact < 0 && i < self->count; i++) {
+    for (int i = 0; exact < 0 && i < self->names.count; i++) {
         if (strcmp(basename(self->names.names[i]), wanted) != 0)
             continue;
         if (self->query >= 0)

@@ -85,7 +85,7 @@ qd_status qd_close_unpacked(qd_context *context, const char *path, FILE *stream,
 
 qd_status qd_read_text(qd_context *context, const char *path, qd_line_fn take, void *user)
 {
-    FILE *stream;
+    FILE *stream = NULL;
     QD_TRY(qd_open_unpacked(context, path, &stream));
     return qd_close_unpacked(context, path, stream, qd_read_lines(context, stream, take, user));
 }

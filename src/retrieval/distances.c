@@ -26,7 +26,7 @@ static const float *descriptor_of(const comparison *self, int item)
 static float *interleave(const comparison *self, int lanes)
 {
     const int count = self->matrix->count;
-    float *values = calloc((size_t)((count + lanes) * self->length), sizeof *values);
+    float *values = calloc(((size_t)count + (size_t)lanes) * (size_t)self->length, sizeof *values);
     for (int i = 0; values && i < count; i++)
         for (int n = 0; n < self->length; n++)
             values[(i / lanes * self->length + n) * lanes + i % lanes] = descriptor_of(self, i)[n];

@@ -30,7 +30,8 @@ def contents(folder: Path) -> dict[str, bytes]:
 def speed(bench: Bench) -> None:
     folder, looped, batched = photos(bench), bench.scratch / "loop", bench.scratch / "batch"
     looped.mkdir()
-    loop = 'for f in "$1"/*; do n=${f##*/}; "$0" saliency "$f" -o "$2/${n%.*}.png" --device $3; done'
+    loop = ('for f in "$1"/*; do n=${f##*/}; '
+            '"$0" saliency "$f" -o "$2/${n%.*}.png" --device $3; done')
     rows = []
     for device in (bench.gl, "cpu"):
         theirs, ours = (best_seconds(lambda: subprocess.check_call(command), 2) for command in (
@@ -84,7 +85,8 @@ def choice(bench: Bench) -> None:
                     times[device].append(best_seconds(
                         lambda: bench.quadrille(*method, path, "--device", device), 1))
             gl, cpu, auto = map(min, times.values())
-            rows.append([f"`{method[0]}`", f"{side}²", *(f"{1000 * t:.0f}" for t in (gl, cpu, auto)),
+            rows.append([f"`{method[0]}`", f"{side}²",
+                         *(f"{1000 * t:.0f}" for t in (gl, cpu, auto)),
                          f"{auto / min(gl, cpu) - 1:+.0%}"])
     shutil.rmtree(bench.scratch / "cache/quadrille")
     print_table(f"Whole commands in ms, after a calibration of {took:.0f} s",

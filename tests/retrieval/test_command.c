@@ -84,10 +84,11 @@ TEST(the_sheet_shows_the_results_before_and_after)
                           "2", "--folder", "greys", "--last-k=2"));
     qd_image sheet = load_image("s.png");
     static const int shown[2][4] = {{2, 1, 3, 0}, {2, 0, 1, 3}};
-    for (int i = 0; i < 8; i++)
-        assert_near(qd_image_get(&sheet, (2 * (i % 4) + 1) * sheet.width / 12,
-                                 (2 * (i / 4) + 1) * sheet.height / 4, 1),
-                    51 * shown[i / 4][i % 4], 0);
+    for (int row = 0; row < 2; row++)
+        for (int column = 0; column < 4; column++)
+            assert_near(qd_image_get(&sheet, (2 * column + 1) * sheet.width / 12,
+                                     (2 * row + 1) * sheet.height / 4, 1),
+                        51 * shown[row][column], 0);
     qd_image_free(&sheet);
 }
 

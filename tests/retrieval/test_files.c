@@ -99,7 +99,7 @@ TEST(npy_is_read_in_any_layout_or_refused)
 
 TEST(what_is_saved_reads_back_exactly)
 {
-    float values[] = {0, 1.0F / 3, 16777216, 3e38F, 1e-40F, 12, 0.1F, 999999936, 1e9F};
+    float values[] = {0, 1.0F / 3, 16777216, 3e38F, 1e-40F, 12, 0.1F, 999999936.0F, 1e9F};
     for (int i = 0; i < 2; i++) {
         qd_matrix matrix;
         assert_ok(qd_matrix_save(context, i ? "s.npy" : "s.txt", &(qd_matrix){3, values}));
@@ -128,7 +128,7 @@ TEST(classes_go_by_name_by_number_or_by_order)
         {NULL, "1:y\n0:x\n2:x\n"},
         {NULL, "1:x\n3:x\n2:y\n"},
         {NULL, "c:x\na:y\nb:x\n"}};
-    int classes[3];
+    int classes[3] = {0};
     for (int i = 0; i < QD_COUNT(files); i++) {
         assert_ok(load_lists(files[i][0], files[i][1], classes));
         assert_true(classes[0] == classes[2] && classes[0] != classes[1]);

@@ -123,8 +123,8 @@ TEST(recordings_that_jitter_change_size_or_lie_on_their_side_are_read_right)
     assert_success(shell(MAKE_CLIP(2, "-vf setsar=4/3 turned.mp4")));
     size_t size;
     char *file = read_file("turned.mp4", &size);
-    memcpy((char *)memmem(file, size, "tkhd", 4) + 44,
-           "\0\0\0\0\0\1\0\0\0\0\0\0\xff\xff\0\0\0\0\0\0", 20);
+    const uint8_t turn[20] = {[5] = 1, [12] = 0xff, [13] = 0xff};
+    memcpy((char *)memmem(file, size, "tkhd", 4) + 44, turn, sizeof turn);
     write_file("turned.mp4", file, size);
     free(file);
     assert_string_equal(
