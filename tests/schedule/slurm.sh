@@ -17,8 +17,8 @@ SlurmdPort=16818
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 SlurmUser=$(id -un)
 SlurmdUser=$(id -un)
-AuthType=auth/none
-CredType=cred/none
+AuthType=auth/munge
+AuthInfo=socket=$scratch/munge.socket
 ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
 SelectType=select/cons_tres
@@ -31,6 +31,10 @@ SlurmdParameters=config_overrides
 NodeName=$(hostname -s) NodeAddr=127.0.0.1 CPUs=3
 PartitionName=all Nodes=ALL Default=YES State=UP
 CONF
+# With a key of its own, so that no other user of the machine can submit jobs.
+mungekey --create --keyfile=munge.key
+munged --foreground --force --socket="$scratch/munge.socket" --key-file="$scratch/munge.key" \
+    --pid-file="$scratch/munged.pid" --seed-file="$scratch/munged.seed" >munged.log 2>&1 &
 slurmctld -D >slurmctld.log 2>&1 &
 slurmd -D >slurmd.log 2>&1 &
 for _ in {1..30}; do
