@@ -64,6 +64,8 @@ qd_status qd_names_load(qd_context *context, const char *path, int count, qd_nam
     QD_TRY(qd_read_text(context, path, take_name, &reader));
     if (self->count == count)
         return QD_OK;
+    if (self->count == 0)
+        return qd_fail(context, QD_ERROR_FORMAT, "%s: the list is empty", path);
     return qd_name_file(context, path,
                         qd_fail(context, QD_ERROR_FORMAT,
                                 "the list has %d names, and the matrix has %d items; line %d is %s",

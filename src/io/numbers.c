@@ -82,10 +82,20 @@ static qd_status read_row(const reader *self, const qd_text_line *line, int *cou
     return QD_OK;
 }
 
+/* As #N/A, #DIV/0! or #NAME?, which would pass for a comment. */
+static bool is_spreadsheet_error(const char *text)
+{
+    const size_t length = strspn(text, "#/0ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    return strncmp(text, "#N/A", 4) == 0 || (length > 1 && strspn(text + length, "!?") == 1);
+}
+
 static qd_status take_line(const qd_text_line *line, void *user)
 {
     reader *self = user;
-    line->text[strcspn(line->text, "#")] = '\0';
+    char *comment = line->text + strcspn(line->text, "#");
+    if (is_spreadsheet_error(comment))
+        return refuse_field(line, comment, "number");
+    *comment = '\0';
     if (!line->text[strspn(line->text, GAPS)]) /* a spreadsheet's empty row has its separators */
         return QD_OK;
     int count = 0;

@@ -54,6 +54,8 @@ TEST(a_bad_matrix_is_refused_with_its_line)
         {"0,0,0,5\n0,5,0,0\n", "no decimal commas"},
         {"a,b\n0,1\n1,0\n", "line 1: 'a' is not a number"},
         {"0 \"1", "line 1: '\"1' is not a number"},
+        {"#DIV/0!,1\n1,0\n", "line 1: '#DIV/0!' is not a number"},
+        {"0,#N/A\n1,0\n", "line 1: '#N/A' is not a number"},
         {"", "no numbers"},
     };
     for (int i = 0; i < QD_COUNT(files); i++) {
@@ -135,6 +137,7 @@ TEST(classes_go_by_name_by_number_or_by_order)
     }
     static const char *const bad[][3] = {
         {"a\n\nb\n", "", "2 names, and the matrix has 3 items; line 3 is the last"},
+        {"\n", "", "the list is empty"},
         {"a\nb\nc\nd\ne\n", "", "line 4 is the first too many"},
         {"a\nb\nc\n", "a:x\nb,y\n", "line 2 is not NAME:CLASS"},
         {"a\nb\nc\n", "a:x\nb:y\na:y\n", "line 3 gives 'a' a second class"},
