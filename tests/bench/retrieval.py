@@ -66,11 +66,12 @@ def scores(bench: Bench) -> None:
 
 def memory(bench: Bench) -> None:
     count = 16384
-    path = bench.scratch / "large.npy"
+    path, ranks = bench.scratch / "large.npy", bench.scratch / "ranks.npy"
     np.save(path, clustered(count))
-    reports = [bench.quadrille("rerank", path, "-o", "/dev/null", "--device", device)
+    reports = [bench.quadrille("rerank", path, "-o", ranks, "--device", device)
                for device in (bench.gl, "cpu")]
     path.unlink()
+    ranks.unlink()
     print_table("16,384 items", ["Device", "Seconds", "Bytes a pair"],
                 [[report["device"], f"{report['seconds']:.1f}",
                   f"{report['peak_bytes'] / count ** 2:.1f}"] for report in reports])
