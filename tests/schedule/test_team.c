@@ -108,7 +108,8 @@ TEST(three_contexts_give_what_one_does)
 
 TEST(the_commands_take_a_list_of_devices)
 {
-    assert_success(shell(MAKE_CLIP(5, "-c:v ffv1 a.mkv")));
+    /* Bare, the clip is alike above and below the seam, and would hide a lack of overlap. */
+    assert_success(shell(MAKE_CLIP(5, "-vf noise=alls=60:allf=t -c:v ffv1 a.mkv")));
     assert_success(shell("for m in 'filter --box 2' edges silhouette flow; do "
                          "quadrille $m a.mkv -o one.nut --device gl && "
                          "quadrille $m a.mkv -o two.nut --device gl:0,gl:0 && "
