@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 import colorize
+import gallery
 import limits
 import motion
 import primitives
@@ -19,7 +20,8 @@ import segment
 import video
 from harness import ROOT, Bench
 
-MODULES = segment, colorize, saliency, primitives, video, motion, retrieval, schedule, limits
+MODULES = (segment, colorize, saliency, primitives, video, motion, retrieval, schedule, limits,
+           gallery)
 SECTIONS = {name: section for module in MODULES for name, section in module.SECTIONS.items()}
 
 
