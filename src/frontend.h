@@ -9,6 +9,7 @@
 #include "core/matrix.h"
 #include "core/numeric.h"
 #include "core/params.h"
+#include "core/process.h"
 #include "core/random.h"
 #include "core/sketch.h"
 #include "filter/filter.h"

@@ -29,6 +29,7 @@ function(quadrille_test folder name)
 endfunction()
 
 quadrille_test(core params cpu)
+quadrille_test(core process cpu)
 quadrille_test(io picture cpu)
 quadrille_test(io formats cpu)
 quadrille_test(io tiff cpu)

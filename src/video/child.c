@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "core/context.h"
+#include "core/process.h"
 
 enum { MOST_WORDS = 80, STREAMS = 4 };
 
@@ -23,11 +24,18 @@ qd_status qd_open_pipe(qd_context *context, int ends[2])
     return QD_OK;
 }
 
-/* In the child. A failure's cause goes to `report`. */
-static void become(char *const *words, const int streams[STREAMS], int report)
+static void leave_parent(void)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setpgid(0, 0); /* Ctrl-C is ours to answer */
+    for (int number = 1; number < NSIG; number++)
+        if (signal(number, SIG_IGN) != SIG_IGN) /* which also drops one that is waiting */
+            signal(number, SIG_DFL);
+}
+
+/* In the child. A failure's cause goes to `report`. */
+static void become(char *const *words, const int streams[STREAMS], int report)
+{
     /* Out of the way first, since one's number may be another's place. */
     report = fcntl(report, F_DUPFD_CLOEXEC, STREAMS);
     const int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
@@ -52,7 +60,7 @@ qd_status qd_child_start(qd_context *context, const char *program, char *line, q
     QD_TRY(qd_open_pipe(context, report));
     *child = (qd_child){program, -1, memfd_create("complaints", MFD_CLOEXEC)};
     if (child->complaints >= 0)
-        child->pid = fork();
+        child->pid = qd_fork(leave_parent);
     if (child->pid == 0)
         become(words, (int[]){files.input, files.output, child->complaints, files.extra},
                report[1]);

@@ -129,12 +129,11 @@ qd_status worker_spawn(qd_context *context, worker *self, const batch_plan *plan
         return qd_fail(context, QD_ERROR_FILE, "cannot start a worker: %s", strerror(errno));
     fflush(stdout);
     const pid_t parent = getpid();
-    const pid_t pid = fork();
+    const pid_t pid = qd_fork(become_worker);
     const int error = errno;
     self->socket = ends[pid == 0];
     close(ends[pid != 0]);
     if (pid == 0) {
-        become_worker();
         prctl(PR_SET_PDEATHSIG, SIGTERM);
         if (getppid() == parent)
             serve(self, plan);
@@ -171,11 +170,9 @@ int worker_dismiss(worker *self)
 
 int count_gpus(void)
 {
-    const pid_t pid = fork();
-    if (pid == 0) {
-        become_worker();
+    const pid_t pid = qd_fork(become_worker);
+    if (pid == 0)
         _exit(qd_gl_gpu_count());
-    }
     int status;
     return pid > 0 && waitpid(pid, &status, 0) == pid && WIFEXITED(status) ? WEXITSTATUS(status)
                                                                            : 0;
