@@ -228,8 +228,7 @@ static void moments(void *opaque, const qd_gaussian *means, bool products, qd_mo
         sum_tiles(self, means, products, sums);
     } else {
         fetch_labels(self);
-        /* Threads spin for a while after their work, on the cores that a software renderer needs.
-         */
+        /* Threads spin on after their work, on the cores that a software renderer needs. */
         const bool is_threaded =
             !qd_gl_is_software(self->gl) || self->lattice->width * self->lattice->height > 1 << 21;
         qd_sum_moments(self->lattice, means, products, is_threaded, sums);

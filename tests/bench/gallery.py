@@ -1,31 +1,18 @@
 """The README's picture: four inputs above, and what the shaders make of them below."""
-from pathlib import Path
-
 import cv2
 import numpy as np
 
+from colorize import strokes
 from harness import ROOT, Bench, load
 
 SIDE, GAP, CAPTION = 300, 6, 30
 
 
 def square(name: str) -> np.ndarray:
-    image = cv2.imread(str(ROOT / "assets" / name))[..., ::-1]
+    image = load(ROOT / "assets" / name)
     height, width = image.shape[:2]
     left = (width - height) // 2
     return cv2.resize(image[:, left:left + height], (SIDE, SIDE), interpolation=cv2.INTER_AREA)
-
-
-def scribble(grey: np.ndarray, truth: np.ndarray) -> np.ndarray:
-    """Short strokes on a shaken grid, each in the true colour at its middle."""
-    marked, random = np.dstack([grey] * 3), np.random.default_rng(0)
-    for row in range(16, SIDE, 30):
-        for column in range(16, SIDE, 30):
-            middle = np.array([column, row]) + random.integers(-8, 9, 2)
-            reach = random.integers(-4, 5, 2)
-            cv2.line(marked, (middle - reach).tolist(), (middle + reach).tolist(),
-                     truth[middle[1], middle[0]].tolist(), 3)
-    return marked
 
 
 def column(caption: str, before: np.ndarray, after: np.ndarray) -> np.ndarray:
@@ -37,20 +24,22 @@ def column(caption: str, before: np.ndarray, after: np.ndarray) -> np.ndarray:
 
 
 def gallery(bench: Bench) -> None:
-    def run(command: str, images: list[np.ndarray], *flags: str) -> Path:
+    def run(command: str, images: list[np.ndarray], *flags: str) -> np.ndarray:
         inputs = [bench.save(f"in-{number}.png", image) for number, image in enumerate(images)]
-        bench.quadrille(command, *inputs, *flags, bench.scratch / "out.png", "--device", bench.gl)
-        return bench.scratch / "out.png"
+        result = bench.scratch / "out.png"
+        bench.quadrille(command, *inputs, *flags, "-o", result, "--device", bench.gl)
+        return load(result)
 
     astronaut, coffee, camera = map(square, ("astronaut.jpg", "coffee.png", "camera.png"))
     grey = cv2.cvtColor(astronaut, cv2.COLOR_RGB2GRAY)
-    marked = scribble(grey, astronaut)
+    layer = strokes(astronaut, 3, 100)
+    marked = np.where(layer[..., 3:] > 0, layer[..., :3], grey[..., None])
     rocket = square("rocket.jpg")
     page = np.hstack([
-        column("segment -k 6", coffee, load(run("segment", [coffee], "-k", "6", "-o"))),
-        column("colorize", marked, load(run("colorize", [grey, marked], "-o"))),
-        column("saliency", rocket, load(run("saliency", [rocket], "-o"))),
-        column("edges", camera, load(run("edges", [camera], "-o")))])
+        column("segment -k 6", coffee, run("segment", [coffee], "-k", "6")),
+        column("colorize", marked, run("colorize", [grey, marked])),
+        column("saliency", rocket, run("saliency", [rocket])),
+        column("edges", camera, run("edges", [camera]))])
     cv2.imwrite(str(ROOT / "docs/results.jpg"), page[:, :-GAP, ::-1])
     print("\nRedrew docs/results.jpg")
 
