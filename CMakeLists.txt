@@ -87,6 +87,7 @@ pkg_check_modules(HEIF libheif)
 target_include_directories(quadrille_objects SYSTEM PRIVATE ${HEIF_INCLUDE_DIRS})
 target_compile_definitions(quadrille_objects PUBLIC QUADRILLE_HEIF=$<BOOL:${HEIF_FOUND}>)
 include(cmake/video.cmake)
+include(cmake/nifti.cmake)
 
 # The list of methods stands apart, so that the tests can add one of their own.
 add_library(quadrille_list OBJECT src/methods/list.c)

@@ -270,6 +270,9 @@ QD_API const qd_report *qd_job_report(const qd_job *job);
 /* The pixels that the latest feed gave it to work on. */
 QD_API void qd_job_size(const qd_job *job, int *width, int *height);
 
+/* Its slices; 0 unless it is a volume. */
+QD_API int qd_job_depth(const qd_job *job);
+
 /* A GPU runs behind the calls, and so do the report's seconds. This waits until they are complete,
  * as qd_job_run() does after its last iteration. */
 QD_API qd_status qd_job_wait(qd_job *job);
@@ -302,9 +305,10 @@ typedef struct qd_param {
     const char *name; /* the command's flag, without its dashes */
     size_t offset;    /* of its field in the method's own struct */
     qd_param_type type;
-    double best, paper;  /* the defaults of the two presets; choices count from 0 */
-    double min, max;     /* of an int or a real */
-    const char *choices; /* their names in order, as "one|two"; or NULL */
+    double best, paper; /* the defaults of the two presets; choices count from 0 */
+    double min, max;    /* of an int or a real */
+    /* Their names in order, as "one|two". For an int, a word that stands for -1. Or NULL. */
+    const char *choices;
     const char *help;
     char letter;       /* the command's short flag, or 0 */
     const char *needs; /* an input without which it changes nothing, or NULL */
@@ -322,6 +326,8 @@ typedef enum qd_kind {
     QD_KIND_MATRIX,  /* N x N floats: the distances between items */
     QD_KIND_RANKS,   /* a row of 32-bit item numbers for each query */
     QD_KIND_MODEL,   /* doubles, classes x (1 + channels) x channels: means, then covariances */
+    QD_KIND_SPACING, /* doubles: the sides of a pixel or a voxel along x, y and perhaps z */
+    QD_KIND_NODATA,  /* one double: the value of the first input, as an array, that is no data */
     QD_KIND_TABLE,   /* doubles, rows x columns */
     QD_KIND_COUNT,   /* one double with no dimensions, which is a whole number */
     QD_KIND_MEASURE  /* likewise, but any number */
@@ -329,8 +335,9 @@ typedef enum qd_kind {
 
 /* This one is final. */
 typedef struct qd_column {
+    /* The last columns' names may end in an underscore. Those repeat together, for each band. */
     const char *name;
-    int decimals; /* that are worth printing; -1 for six significant digits */
+    int decimals; /* that are worth printing; -1 for six significant digits, and -2 for twelve */
     int is_frame; /* nonzero if it holds numbers of frames, from 0 for the first that was fed */
 } qd_column;
 
@@ -351,6 +358,8 @@ typedef struct qd_port {
     int is_per_frame; /* nonzero for a table or a count whose parts add up over a video's frames */
     int is_map; /* nonzero for a picture that is not in the input's values, as edges are not */
     int nodata; /* the label or region that stands for none; 0 if there is no such value */
+    int takes_volumes; /* nonzero for an input that may be a volume, or have any bands */
+    const char *needs; /* a parameter without which an output says nothing, or NULL */
 } qd_port;
 
 /* A parameter by name, with its value as the command takes it, in any locale: {"beta", "0.5"}. */
@@ -404,6 +413,10 @@ QD_API qd_status qd_job_create(qd_context *context, const qd_method *method, qd_
 /* Tells QD_DEVICE_AUTO how many feeds are to come: a long video repays starting a GPU. */
 QD_API void qd_job_expect(qd_job *job, int feeds);
 
+/* Says, before a feed, that the output of that name will not be asked for. The job then keeps
+ * nothing that only such outputs need, as a table of regions needs a copy of the input. */
+QD_API qd_status qd_job_forgo(qd_job *job, const char *output);
+
 /* Up to four dimensions, in NumPy's order. As an image it is height x width, or x channels too.
  * White is then 1 for floats and QD_BOOL, and an integer type's largest value. */
 typedef struct qd_array {
@@ -421,14 +434,26 @@ QD_API void qd_array_free(qd_array *array);
 #define QD_INPUT_FOLLOWS 2U /* it is a video's next frame, as for qd_job_feed() */
 #define QD_INPUT_MASKED 4U  /* its alpha only marks no-data, and pictures keep that as it is */
 #define QD_INPUT_SIGNED 8U  /* its integers were signed, and are shifted up by half their range */
+/* These two are for arrays, at a port that takes volumes. With either, any bands come last. */
+#define QD_INPUT_BANDS 16U  /* its values count as they are, and no band is transparency */
+#define QD_INPUT_VOLUME 32U /* likewise, and its first dimension counts slices */
 
-/* Set one of `image`, `frame` and `array`. */
+/* The limits of those. No side is above QD_MAX_SIDE, and a width counts as at least 22. */
+#define QD_MAX_VOXELS 536870912 /* 2^29, or 812 on each side */
+#define QD_MAX_BANDS 512
+#define QD_MAX_VALUES 4294967296 /* 2^32, in all bands together */
+
+/* Segmentation's classes, for any bands. */
+typedef struct qd_band_model qd_band_model;
+
+/* Set one of `image`, `frame`, `array` and `model`. */
 typedef struct qd_input {
     const char *name;
     const qd_image *image;
     qd_frame *frame;
     const qd_array *array;
     unsigned flags;
+    const qd_band_model *model; /* a model that is given as an array is on the 0-255 scale */
 } qd_input;
 
 /* Gives the job any of its method's inputs. It then starts afresh, as a new job would, unless the
@@ -436,10 +461,12 @@ typedef struct qd_input {
 QD_API qd_status qd_job_feed_inputs(qd_job *job, const qd_input *inputs, int count);
 
 /* The current output of that name. Any can be an array, and the five kinds of image can be an image
- * or go into a frame of the job's context. A NULL name is the job's picture. */
+ * or go into a frame of the job's context, unless they are volumes or have other bands than a
+ * picture. A NULL name is the job's picture. */
 QD_API qd_status qd_job_output_array(qd_job *job, const char *name, qd_array *array);
 QD_API qd_status qd_job_output_image(qd_job *job, const char *name, qd_image *image);
 QD_API qd_status qd_job_output_frame(qd_job *job, const char *name, qd_frame *frame);
+QD_API qd_status qd_job_output_model(qd_job *job, const char *name, qd_band_model **model);
 
 /* One video on several OpenGL devices, with the pictures that one of them would give. */
 typedef struct qd_multi_device qd_multi_device;
@@ -470,6 +497,10 @@ typedef struct qd_load_params {
     int page;             /* of a TIFF, from 0; the default, -1, is the first, with a notice */
     int no_alpha;         /* nonzero leaves transparency out; default 0 */
     int keep_going;       /* nonzero makes a JPEG's lost data a notice, not a failure; default 0 */
+    /* These two are for qd_array_load(), and 0 by default. */
+    int volume;         /* nonzero if a TIFF's pages, or an .npy's first dimension, are slices */
+    int channels_first; /* nonzero if an .npy has its bands first */
+    int unused;
 } qd_load_params;
 
 QD_API void qd_load_defaults(qd_load_params *params, size_t size);
@@ -502,6 +533,8 @@ typedef struct qd_save_params {
     /* Nonzero stretches floats that leave 0 to 1 into a format that has none, with a notice. The
      * default, 0, clips them. */
     int stretch;
+    int volume; /* for qd_array_save(): nonzero if the first dimension counts slices; default 0 */
+    int unused;
 } qd_save_params;
 
 QD_API void qd_save_defaults(qd_save_params *params, size_t size);
@@ -509,6 +542,26 @@ QD_API void qd_save_defaults(qd_save_params *params, size_t size);
 /* As qd_image_save(). What the format cannot hold is named in a notice. `params` may be NULL. */
 QD_API qd_status qd_image_save_with(qd_context *context, const char *path, const qd_image *image,
                                     const qd_save_params *params);
+
+/* ---- Volumes and bands ---------------------------------------------------------------------- */
+
+/* Reads NIfTI (.nii or .nii.gz), TIFF with all its channels, .npy or any picture, in the file's own
+ * values, as [depth x] height x width [x bands]. Several files of one size become bands, in order.
+ * Feed it with qd_metadata_flags(). `params` and `metadata` may each be NULL. */
+QD_API qd_status qd_array_load(qd_context *context, const char *const *paths, int count,
+                               const qd_load_params *params, qd_array *array,
+                               qd_metadata **metadata);
+
+/* Writes such an array as NIfTI, TIFF or .npy, by extension, with the metadata's geometry; or as a
+ * picture, if it is one. `params` may be NULL. */
+QD_API qd_status qd_array_save(qd_context *context, const char *path, const qd_array *array,
+                               const qd_save_params *params);
+
+/* Gives the three sides of a voxel, along x, y and z, in the file's unit: 1 where it has none. */
+QD_API void qd_metadata_spacing(const qd_metadata *metadata, double *sides);
+
+/* The value that marks no-data in the array; NaN if none does. */
+QD_API double qd_metadata_nodata(const qd_metadata *metadata);
 
 /* ---- Video ---------------------------------------------------------------------------------- */
 
@@ -574,11 +627,15 @@ QD_API void qd_encoder_close(qd_encoder *encoder);
  *
  * with y the pixel, and m and C the mean and covariance of its class, on a 0-255 scale at any bit
  * depth. Float samples are rounded to 65,536 levels over the image's own range. A colour image
- * whose pixels are all grey counts as grey. */
+ * whose pixels are all grey counts as grey. A volume's voxels have six neighbours, and an axis's
+ * pairs count by the voxel's least side over its side along that axis. */
 
 #define QD_MAX_CLASSES 32
-#define QD_MAX_LABELS 255 /* of the methods that take costs or probabilities */
-#define QD_NO_LABEL 255   /* a pixel that is masked out, fully transparent or not finite */
+#define QD_AUTO (-1)        /* for the parameters that say so */
+#define QD_MAX_COMPONENTS 8 /* of a class; more bands are reduced to principal components */
+#define QD_MAX_SHADING 4    /* the degree of its polynomial */
+#define QD_MAX_LABELS 255   /* of the methods that take costs or probabilities */
+#define QD_NO_LABEL 255     /* a pixel that is masked out, fully transparent or not finite */
 
 typedef struct qd_class {
     double mean[3];
@@ -593,6 +650,27 @@ typedef struct qd_model {
 
 QD_API qd_status qd_model_load(qd_context *context, const char *path, qd_model *model);
 QD_API qd_status qd_model_save(qd_context *context, const char *path, const qd_model *model);
+
+/* A qd_band_model holds either format of file: 1 is a qd_model, and 2 is in the input's own units,
+ * for any bands. Its classes may be of a projection: channels that are weighted sums of the bands.
+ */
+QD_API qd_status qd_band_model_load(qd_context *context, const char *path, qd_band_model **model);
+QD_API qd_status qd_band_model_save(qd_context *context, const char *path,
+                                    const qd_band_model *model);
+QD_API int qd_band_model_format(const qd_band_model *model);
+
+/* One of format 2. `classes` is as for QD_KIND_MODEL, and `projection` is channels x bands, or
+ * NULL.
+ */
+QD_API qd_status qd_band_model_create(qd_context *context, const qd_array *classes,
+                                      const qd_array *projection, qd_band_model **model);
+
+/* Those two arrays again. Without a projection, the second is the identity. */
+QD_API qd_status qd_band_model_classes(qd_context *context, const qd_band_model *model,
+                                       qd_array *classes);
+QD_API qd_status qd_band_model_projection(qd_context *context, const qd_band_model *model,
+                                          qd_array *projection);
+QD_API void qd_band_model_destroy(qd_band_model *model);
 
 typedef enum qd_segment_seeding {
     QD_SEEDING_RANDOM = 0, /* pixels drawn at random */
@@ -630,10 +708,18 @@ typedef enum qd_outliers {
     QD_OUTLIERS_CLIP /* to that range, with a notice */
 } qd_outliers;
 
+typedef enum qd_covariance {
+    QD_COVARIANCE_SEPARATE = 0,
+    QD_COVARIANCE_SHARED, /* one for all classes */
+    /* Shared in a volume whose classes differ in their means, and little in spread: voxels that
+     * hold two tissues would widen some classes at the others' cost. */
+    QD_COVARIANCE_AUTO
+} qd_covariance;
+
 typedef struct qd_segment_params {
     size_t size;
     uint64_t seed;                /* of every random choice; default 0 */
-    int classes;                  /* 2 to 32; default 4. A model brings its own number */
+    int classes;                  /* 2 to 32, or QD_AUTO; default 4. A model brings its own */
     double beta;                  /* the cost of two neighbours that differ; default 1 */
     qd_segment_estimate estimate; /* default ICE */
     qd_segment_optimize optimize; /* default mean field, or ICM in the paper preset */
@@ -645,8 +731,8 @@ typedef struct qd_segment_params {
     qd_segment_statistics statistics;
     int kmeans_iterations; /* at most; default 10 */
     int ice_iterations;    /* at most; default 20, or 10 in the paper preset */
-    /* The most iterations of a second ICE, if two classes came out alike. The default is 20, or 0
-     * in the paper preset. */
+    /* The most iterations of a further ICE, where other classes may fit better. The default is 20,
+     * or 0 in the paper preset. */
     int resplit_iterations;
     int icm_iterations; /* at most; default 200, or 10 in the paper preset */
     /* K-means and ICE end once no mean moves by this share of the means' span. The default is
@@ -703,6 +789,30 @@ typedef struct qd_segment_params {
     /* The convex method ends once the energy is proved within this many percent of the optimum,
      * with each pixel's least cost subtracted. The default is 0.1. */
     double gap;
+
+    int max_classes;          /* that QD_AUTO finds; default 8 */
+    qd_covariance covariance; /* default auto, or separate in the paper preset */
+    /* 4 or 8 within a slice, or 6. The default, QD_AUTO, is 8 in a picture and 6 in a volume. */
+    int neighbors;
+    /* The principal components that bands are reduced to. The default, QD_AUTO, is 6 for more than
+     * QD_MAX_COMPONENTS bands, and otherwise no reduction. */
+    int components;
+    /* The degree of a polynomial gain with mean 1, which multiplies every class's values and is
+     * estimated with them. The default, 0, is none. */
+    int shading;
+    int unlabelled;     /* the value of `strokes` that says nothing: 255, the default, or 0 */
+    int volume;         /* nonzero if the arrays' first dimension counts slices; default 0 */
+    int channels_first; /* nonzero if the input and the prior have their bands first; default 0 */
+
+    /* More optional inputs, NULL by default. Arrays have the input's depth, height and width. */
+
+    const qd_band_model *band_model; /* in place of `model` */
+    /* In place of `start`: the class numbers of some pixels. The classes are learnt from those,
+     * which keep their numbers; each value, or each colour, is a class. */
+    const qd_array *strokes;
+    const qd_array *mask_array; /* in place of `mask` */
+    const double *spacing;      /* three sides of a voxel: x, y and z */
+    const double *nodata;       /* the value of an array that is no data */
 } qd_segment_params;
 
 QD_API void qd_segment_defaults(qd_segment_params *params, size_t size, qd_preset preset);
@@ -715,6 +825,12 @@ QD_API qd_status qd_segment(qd_context *context, const qd_image *image,
 
 QD_API qd_status qd_segment_create(qd_context *context, const qd_image *image,
                                    const qd_segment_params *params, qd_job **job);
+
+/* The same for [depth x] height x width [x bands], in its own values. Take the results with
+ * qd_job_output_array(): "labels", "probabilities", "confidence", "class_table", "regions", "field"
+ * and "corrected"; and "model" with qd_job_output_model(). A picture's job has them too. */
+QD_API qd_status qd_segment_create_array(qd_context *context, const qd_array *array,
+                                         const qd_segment_params *params, qd_job **job);
 
 /* Creates the job for a video's next frame, with the parameters of `last`. It keeps that job's
  * classes and leans toward its labels, so it is steadier and far cheaper than a job of its own.
@@ -745,30 +861,34 @@ QD_API qd_status qd_segment_labels_texture(qd_job *job, unsigned *texture);
 
 typedef struct qd_label_params {
     size_t size;
-    uint64_t seed;                /* of simulated annealing; default 0 */
-    double beta;                  /* default 1 */
-    double gap;                   /* as in qd_segment_params; default 0.1 */
-    int convex_iterations;        /* at most; default 5000 */
-    int icm_iterations;           /* at most; default 200 */
-    int neighbors;                /* 4 or 8; default 8. Weights bring their own number */
+    uint64_t seed;         /* of simulated annealing; default 0 */
+    double beta;           /* default 1 */
+    double gap;            /* as in qd_segment_params; default 0.1 */
+    int convex_iterations; /* at most; default 5000 */
+    int icm_iterations;    /* at most; default 200 */
+    int neighbors; /* as in qd_segment_params; default QD_AUTO. Weights bring their own number */
     qd_segment_optimize optimize; /* default convex */
     int channels_first; /* nonzero if the arrays have their last dimension first; default 0 */
+    int volume;         /* nonzero if they have a depth before their height; default 0 */
 
-    /* Optional inputs of the costs' height and width, NULL by default. */
+    /* Optional inputs of the costs' size, NULL by default. */
 
-    /* Of the edges right and down (x 2), or those, down-right and down-left (x 4). Without them or
-     * a guide, every weight is 1. */
+    /* Of the edges right and down (x 2), or those, down-right and down-left (x 4); in a volume,
+     * right, down and to the next slice (x 3). Without them, a guide or a spacing, each is 1. */
     const qd_array *weights;
     /* A picture that gives the weights: exp(-d^2 / (2 * the mean of d^2)) / the edge's length, with
      * d the distance between its two colours. */
     const qd_image *guide;
-    const qd_image *mask; /* pixels where this is black take no part, and get QD_NO_LABEL */
+    const qd_image *mask;       /* pixels where this is black take no part, and get QD_NO_LABEL */
+    const qd_array *mask_array; /* in its place, as a volume needs */
+    const double *spacing;      /* three sides of a voxel: x, y and z */
 } qd_label_params;
 
 QD_API void qd_label_defaults(qd_label_params *params, size_t size, qd_preset preset);
 
 /* `costs` is height x width x labels, of which there are 2 to QD_MAX_LABELS. They are rounded to
- * floats, and an infinite one forbids its label. `labels` becomes 8-bit grey. */
+ * floats, and an infinite one forbids its label. `labels` becomes 8-bit grey. Take a volume's
+ * from a job, as the array "labels". */
 QD_API qd_status qd_label(qd_context *context, const qd_array *costs, const qd_label_params *params,
                           qd_progress_fn progress, void *user, qd_image *labels);
 

@@ -34,8 +34,13 @@ Ring fetchRing(ivec2 block)
     fetchBothSides(beside, block, ring.blocks[1], ring.blocks[0]);
     ring.blocks[2] = fetchLabels(above, rowBelow(block));
     ring.blocks[3] = fetchLabels(above, rowAbove(block));
+#if NEIGHBOUR_COUNT == 6
+    ring.blocks[4] = fetchLabels(above, acrossSlices(block, 1, QUADS));
+    ring.blocks[5] = fetchLabels(above, acrossSlices(block, -1, QUADS));
+#else
     fetchBothSides(diagonal, rowBelow(block), ring.blocks[6], ring.blocks[4]);
     fetchBothSides(diagonal, rowAbove(block), ring.blocks[5], ring.blocks[7]);
+#endif
     return ring;
 }
 
@@ -43,6 +48,14 @@ Ring fetchRing(ivec2 block)
 // ones add the same to every label.
 vec4 borders(Ring ring, int q, Weights edges, int k)
 {
+#if NEIGHBOUR_COUNT == 6 && !WEIGHTED
+    uint label = uint(k) * EACH_BYTE;
+    vec4 total = vec4(0.0);
+    for (int n = 0; n < 6; n += 2)
+        total += edges.to[n] * vec4(unpackQuad(differing(ring.blocks[n][q], label) +
+                                               differing(ring.blocks[n + 1][q], label)));
+    return total;
+#else
     uint counts = 0u;
     vec4 sums = vec4(0.0);
     for (int n = 0; n < NEIGHBOUR_COUNT; n++) {
@@ -51,4 +64,5 @@ vec4 borders(Ring ring, int q, Weights edges, int k)
         sums += edges.to[n] * vec4(unpackQuad(differs));
     }
     return WEIGHTED == 1 ? sums : vec4(unpackQuad(counts));
+#endif
 }

@@ -29,7 +29,9 @@ void addPhase(usampler2D plane, usampler2DArray octets, COST_SAMPLER table, ivec
 {
     ivec2 fine = min(fineQuad(quad), fineSize() - ivec2(2, 1));
     Octet octet = fetchOctet(octets, ivec2(fine.x >> 1, fine.y));
-    Colours y = Colours(everySecondSample(octet.r), everySecondSample(octet.g), everySecondSample(octet.b));
+    Colours y;
+    for (int c = 0; c < ROOM; c++)
+        y.of[c] = everySecondSample(octet.of[c]);
     vec4 least = vec4(CHANNELS > 0 ? 3e38 : 0.0);
     for (int k = 0; CHANNELS > 0 && k < CLASSES; k++)
         least = min(least, costUnder(y, table, fine, k));

@@ -39,6 +39,8 @@ uvec4 fetchSide(usampler2DArray plane, ivec2 quad, int layer, int side)
 // The values of the neighbours in direction n.
 uvec4 fetchNeighbours(ivec2 quad, int layer, int n)
 {
+    if (NEIGHBOUR_COUNT == 6 && n >= 4)
+        return fetchOrZero(above, acrossSlices(quad, STEPS[n].y, 1), layer);
     ivec2 at = STEPS[n].y > 0 ? rowBelow(quad) : STEPS[n].y < 0 ? rowAbove(quad) : quad;
     if (STEPS[n].x == 0)
         return fetchOrZero(above, at, layer);

@@ -14,7 +14,8 @@ void main()
     ivec2 quad = ivec2(gl_FragCoord.xy);
     uvec4 next[LAYERS];
     for (int i = 0; i < LAYERS; i++) {
-        int pair = min(firstLayer / EDGES + i / EDGES, PAIRS - 1), edge = i % EDGES;
+        int pair = min((firstLayer + i) / EDGES, PAIRS - 1);
+        int edge = (EDGES == 3 ? firstLayer + i : i) % EDGES; // a constant, where it can be
         uvec4 mine = texelFetch(own, ivec3(quad, 2 * pair + 1), 0);
         uvec4 theirs = fetchNeighbours(quad, 2 * pair + 1, 2 * edge);
         uvec4 old = texelFetch(duals, ivec3(quad, EDGES * pair + edge), 0);

@@ -17,7 +17,7 @@
 
 const uint VOID = 255u; // the label beyond the border and under the mask
 const uint EACH_BYTE = 0x01010101u;
-const int NEIGHBOUR_COUNT = 4 + 4 * DIAGONALS;
+// Of six neighbours, the last two are in the next slice and the last, and not at these steps.
 const ivec2 STEPS[8] = ivec2[](ivec2(1, 0), ivec2(-1, 0), ivec2(0, 1), ivec2(0, -1), ivec2(1, 1),
                                ivec2(-1, -1), ivec2(-1, 1), ivec2(1, -1));
 

@@ -28,8 +28,13 @@ Beliefs fetchAround(ivec2 quad, int group)
     fetchBothSides(beside, quad, group, around.quads[1], around.quads[0]);
     around.quads[2] = fetchOrZero(above, rowBelow(quad), group);
     around.quads[3] = fetchOrZero(above, rowAbove(quad), group);
+#if NEIGHBOUR_COUNT == 6
+    around.quads[4] = fetchOrZero(above, acrossSlices(quad, 1, 1), group);
+    around.quads[5] = fetchOrZero(above, acrossSlices(quad, -1, 1), group);
+#else
     fetchBothSides(diagonal, rowBelow(quad), group, around.quads[6], around.quads[4]);
     fetchBothSides(diagonal, rowAbove(quad), group, around.quads[5], around.quads[7]);
+#endif
     return around;
 }
 
@@ -49,6 +54,9 @@ vec4 support(Beliefs around, Weights edges, int member)
     for (int n = 0; n < NEIGHBOUR_COUNT; n++)
         sum += edges.to[n] * vec4(unpackQuad(around.quads[n][member]));
     return sum;
+#elif NEIGHBOUR_COUNT == 6
+    return mat3x4(sumBeliefs(around, 0, 2, member), sumBeliefs(around, 2, 4, member),
+                  sumBeliefs(around, 4, 6, member)) * volumeWeights;
 #elif COARSE
     return axisWeight * sumBeliefs(around, 0, 4, member) + sumBeliefs(around, 4, NEIGHBOUR_COUNT, member);
 #else

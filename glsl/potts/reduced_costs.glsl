@@ -27,7 +27,8 @@ mat2x4 reducedCosts(Colours y, Weights edges, ivec2 quad, int pair)
     mat2x4 reduced;
     for (int odd = 0; odd < 2; odd++)
         reduced[odd] = labelCost(y, quad, 2 * pair + odd) +
-                       beta / 2.0 / float(dualOne) * (WEIGHTED == 1 ? weighted[odd] : vec4(plain[odd]));
+                       beta / 2.0 / float(dualOne) *
+                           (WEIGHTED == 1 || EDGES == 3 ? weighted[odd] : vec4(plain[odd]));
     reduced[1] = 2 * pair + 1 < CLASSES ? reduced[1] : vec4(1e30);
     return reduced;
 }

@@ -27,6 +27,19 @@ ivec2 rowAbove(ivec2 texel)
     return texel + ivec2(0, parity().y - 1);
 }
 
+uniform ivec2 slicing; // the rows of pixels from a slice to the next, and the quads of a strip's row
+uniform vec3 volumeWeights;
+
+// The place of the neighbours in the next slice (side 1) or the last (-1), whose phase is `above`. A
+// texel is `quads` wide.
+ivec2 acrossSlices(ivec2 texel, int side, int quads)
+{
+    int rows = textureSize(above, 0).y;
+    int y = texel.y + (parity().y + side * slicing.x >> 1);
+    int strips = y < 0 ? -1 : y >= rows ? 1 : 0;
+    return ivec2(texel.x + strips * (slicing.y / quads), y - strips * rows);
+}
+
 // Moves quads of bytes along by one site, taking the missing site from the quads next to them.
 uvec4 stepSideways(uvec4 quads, uvec4 next)
 {
@@ -55,6 +68,8 @@ Weights fetchWeights(ivec2 quad)
     for (int n = 0; n < NEIGHBOUR_COUNT; n++)
 #if WEIGHTED
         found.to[n] = texelFetch(weights, ivec3(quad, n), 0);
+#elif NEIGHBOUR_COUNT == 6
+        found.to[n] = vec4(volumeWeights[n / 2]);
 #else
         found.to[n] = vec4(1.0);
 #endif

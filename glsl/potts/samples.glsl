@@ -1,28 +1,36 @@
-// The image's samples, from 0 to 65535, and the classes as qd_gaussian holds them.
+// The image's samples, from 0 to 65535, and the classes.
 
-// Three for each class: (mean, constant), the whitening's diagonal, and the entries below it.
-uniform vec4 gaussians[CHANNELS > 0 ? 3 * CLASSES : 3];
+// Runs a macro for each channel. Unlike nested loops, every compiler unrolls it.
+#define FOR_CHANNEL(c, DO) if (c < CHANNELS) { DO((c < CHANNELS ? c : 0)); }
+#define EACH_CHANNEL(DO) FOR_CHANNEL(0, DO) FOR_CHANNEL(1, DO) FOR_CHANNEL(2, DO) FOR_CHANNEL(3, DO) FOR_CHANNEL(4, DO) FOR_CHANNEL(5, DO) FOR_CHANNEL(6, DO) FOR_CHANNEL(7, DO)
 
-// The colours of a quad. Green and blue are 0 in a grey image.
+const int ROOM = CHANNELS > 0 ? CHANNELS : 1;
+
+// For each class: its constant, its mean, and its whitening's lower triangle, row by row.
+const int CLASS_VECTORS = (1 + CHANNELS + CHANNELS * (CHANNELS + 1) / 2 + 3) / 4;
+uniform vec4 gaussians[CHANNELS > 0 ? CLASS_VECTORS * CLASSES : 1];
+
+float classEntry(int k, int i)
+{
+    return gaussians[CLASS_VECTORS * k + (i >> 2)][i & 3];
+}
+
+// The colours of a quad.
 struct Colours {
-    vec4 r, g, b;
+    vec4 of[ROOM];
 };
 
 // One texel of each channel: the samples of two quads.
 struct Octet {
-    uvec4 r, g, b;
+    uvec4 of[ROOM];
 };
 
 Octet fetchOctet(usampler2DArray plane, ivec2 texel)
 {
-    Octet octet = Octet(uvec4(0u), uvec4(0u), uvec4(0u));
-#if CHANNELS > 0
-    octet.r = texelFetch(plane, ivec3(texel, 0), 0);
-#endif
-#if CHANNELS == 3
-    octet.g = texelFetch(plane, ivec3(texel, 1), 0);
-    octet.b = texelFetch(plane, ivec3(texel, 2), 0);
-#endif
+    Octet octet;
+    octet.of[0] = uvec4(0u);
+#define FETCH(c) octet.of[c] = texelFetch(plane, ivec3(texel, c), 0)
+    EACH_CHANNEL(FETCH)
     return octet;
 }
 
@@ -35,9 +43,11 @@ vec4 unpackSamples(uvec4 texel, bool second)
 // An even quad is the first of its octet, an odd one the second.
 Colours quadColours(Octet octet, int quad)
 {
-    bool second = (quad & 1) == 1;
-    return Colours(unpackSamples(octet.r, second), unpackSamples(octet.g, second),
-                   unpackSamples(octet.b, second));
+    Colours y;
+    y.of[0] = vec4(0.0);
+#define UNPACK(c) y.of[c] = unpackSamples(octet.of[c], (quad & 1) == 1)
+    EACH_CHANNEL(UNPACK)
+    return y;
 }
 
 // The samples of a whole block. A block of one quad has only half of `left`.
@@ -64,8 +74,27 @@ Colours blockColours(Block block, int quad)
 
 Colours offsetsFromMean(Colours y, int k)
 {
-    vec3 mean = gaussians[3 * k].xyz;
-    return Colours(y.r - mean.r, y.g - mean.g, y.b - mean.b);
+#define SUBTRACT(c) y.of[c] -= classEntry(k, 1 + c)
+    EACH_CHANNEL(SUBTRACT)
+    return y;
+}
+
+// The class's constant, plus the squares of all channels.
+vec4 sumSquares(Colours d, int k)
+{
+    vec4 rest = vec4(0.0);
+#define ADD_SQUARE(c) if (c > 0) rest += d.of[c] * d.of[c]
+    EACH_CHANNEL(ADD_SQUARE)
+    return classEntry(k, 0) + d.of[0] * d.of[0] + rest;
+}
+
+vec4 whitened(Colours d, int k, int row)
+{
+    int first = 1 + CHANNELS + row * (row + 1) / 2;
+    vec4 sum = classEntry(k, first) * d.of[0];
+#define ADD_COLUMN(c) if (c > 0 && c <= row) sum += classEntry(k, first + c) * d.of[c]
+    EACH_CHANNEL(ADD_COLUMN)
+    return sum;
 }
 
 vec4 gaussianCost(Colours y, int k)
@@ -73,16 +102,9 @@ vec4 gaussianCost(Colours y, int k)
 #if CHANNELS == 0
     return vec4(0.0);
 #else
-    Colours d = offsetsFromMean(y, k);
-    vec3 diagonal = gaussians[3 * k + 1].xyz;
-    vec4 first = diagonal.x * d.r;
-    vec4 cost = gaussians[3 * k].w + first * first;
-#if CHANNELS == 3
-    vec3 below = gaussians[3 * k + 2].xyz;
-    vec4 second = below.x * d.r + diagonal.y * d.g;
-    vec4 third = below.y * d.r + below.z * d.g + diagonal.z * d.b;
-    cost += second * second + third * third;
-#endif
-    return cost;
+    Colours d = offsetsFromMean(y, k), white;
+#define WHITEN(c) white.of[c] = whitened(d, k, c)
+    EACH_CHANNEL(WHITEN)
+    return sumSquares(white, k);
 #endif
 }

@@ -14,7 +14,8 @@ vec4 siteIn(usampler2D plane, usampler2DArray samples, ivec2 at)
 {
     Colours y = quadColours(fetchOctet(samples, ivec2(at.x >> 3, at.y)), at.x >> 2);
     int i = at.x & 3;
-    return vec4(y.r[i], y.g[i], y.b[i], isPresent(fetchQuad(plane, ivec2(at.x >> 2, at.y)))[i]);
+    return vec4(y.of[0][i], CHANNELS == 3 ? vec2(y.of[1 % ROOM][i], y.of[2 % ROOM][i]) : vec2(0.0),
+                isPresent(fetchQuad(plane, ivec2(at.x >> 2, at.y)))[i]);
 }
 
 void main()

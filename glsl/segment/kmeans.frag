@@ -10,15 +10,9 @@ out uvec4 newLabels;
 ivec4 nearest(Colours y)
 {
     Choice best = NO_CHOICE;
-    for (int k = 0; k < CLASSES; k++) {
-        Colours d = offsetsFromMean(y, k);
-        // The constant is 0, or huge for a class that has gone empty.
-        vec4 squared = gaussians[3 * k].w + d.r * d.r;
-#if CHANNELS == 3
-        squared += d.g * d.g + d.b * d.b;
-#endif
-        consider(best, k, squared);
-    }
+    // The constant is 0, or huge for a class that has gone empty.
+    for (int k = 0; k < CLASSES; k++)
+        consider(best, k, sumSquares(offsetsFromMean(y, k), k));
     return ivec4(best.label);
 }
 

@@ -1,7 +1,7 @@
 #version 330 core
 // The moments of one class over one tile, about the class's mean so that float keeps their digits.
 // A tile is 16 sites wide and `tileRows` high, in all four phases; each class has a band of rows.
-// With PRODUCTS the sums are, by layer: (n, r, g, b), (rr, gg, bb, 0), (rg, rb, gb, 0).
+// The layers have the count, each channel's sum, and with PRODUCTS their lower triangle, row by row.
 
 #include "potts/lattice.glsl"
 #include "potts/samples.glsl"
@@ -10,10 +10,18 @@ uniform usampler2D labels0, labels1, labels2, labels3;
 uniform usampler2DArray samples0, samples1, samples2, samples3;
 uniform int tileRows;
 
-layout(location = 0) out vec4 sums[1 + 2 * PRODUCTS];
+layout(location = 0) out vec4 sums[LAYERS];
 
-vec4 firsts = vec4(0.0);
-vec3 squares = vec3(0.0), products = vec3(0.0);
+const int TERMS = 1 + CHANNELS + PRODUCTS * CHANNELS * (CHANNELS + 1) / 2;
+float terms[TERMS];
+
+void addProducts(Colours d, int row)
+{
+#define ADD_PRODUCT(c) if (c <= row) terms[1 + CHANNELS + row * (row + 1) / 2 + c] += dot(d.of[row], d.of[c])
+#if PRODUCTS
+    EACH_CHANNEL(ADD_PRODUCT)
+#endif
+}
 
 void addBlock(usampler2D plane, usampler2DArray samples, ivec2 at, int k)
 {
@@ -22,10 +30,9 @@ void addBlock(usampler2D plane, usampler2DArray samples, ivec2 at, int k)
     for (int q = 0; q < QUADS; q++) {
         vec4 member = vec4(equal(unpackQuad(quads[q]), ivec4(k)));
         Colours d = offsetsFromMean(blockColours(block, q), k);
-        vec4 r = member * d.r, g = member * d.g, b = member * d.b;
-        firsts += vec4(1.0) * mat4(member, r, g, b);
-        squares += vec3(dot(r, r), dot(g, g), dot(b, b));
-        products += vec3(dot(r, g), dot(r, b), dot(g, b));
+        terms[0] += dot(member, member);
+#define ADD_CHANNEL(c) d.of[c] *= member; terms[1 + c] += dot(d.of[c], member); addProducts(d, c)
+        EACH_CHANNEL(ADD_CHANNEL)
     }
 }
 
@@ -43,15 +50,16 @@ void main()
     int tiles = (rows + tileRows - 1) / tileRows;
     int k = here.y / tiles;
     int top = here.y % tiles * tileRows;
+    for (int i = 0; i < TERMS; i++)
+        terms[i] = 0.0;
     for (int y = top; y < min(top + tileRows, rows); y++) {
         addRow(labels0, samples0, ivec2(here.x, y), k);
         addRow(labels1, samples1, ivec2(here.x, y), k);
         addRow(labels2, samples2, ivec2(here.x, y), k);
         addRow(labels3, samples3, ivec2(here.x, y), k);
     }
-    sums[0] = firsts;
-#if PRODUCTS
-    sums[1] = vec4(squares, 0.0);
-    sums[2] = vec4(products, 0.0);
-#endif
+    vec4 found[LAYERS];
+    for (int i = 0; i < 4 * LAYERS; i++)
+        found[i >> 2][i & 3] = terms[min(4 * firstLayer + i, TERMS - 1)];
+    sums = found;
 }

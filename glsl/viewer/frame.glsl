@@ -2,7 +2,7 @@
 
 // As in src/viewer/mode.h.
 const int COLOURS = 0, PHOTO = 1, LAYER = 2, FIELD = 3, CUTOUT = 4, DIMMED = 5, LINES = 6,
-          COLORIZED = 7, STROKES = 8, CLASS_MEANS = 9, CLASS_HUES = 10, OUTLINES = 11;
+          COLORIZED = 7, STROKES = 8, DOUBT = 9, CLASS_MEANS = 10, CLASS_HUES = 11, OUTLINES = 12;
 
 uniform sampler2D photo, result;
 uniform vec4 picture;    // its left, top, width and height, in the window's pixels

@@ -1,10 +1,11 @@
 #version 330 core
 // A picture: as it is, stretched as the photo is, or with its own transparency. Or a field of
 // motion. Or a map as the photo's opacity. Or thin lines: on black, or on the dimmed photo.
+// Or a confidence, as a colour on the dimmed photo where it is low.
 
 #include "viewer/frame.glsl"
 
-const vec3 LINE_COLOUR = vec3(0.45, 0.9, 1.0);
+const vec3 LINE_COLOUR = vec3(0.45, 0.9, 1.0), DOUBT_COLOUR = vec3(1.0, 0.45, 0.1);
 
 out vec4 pixel;
 
@@ -28,6 +29,9 @@ void main()
         colour = original.rgb;
     else if (look == CUTOUT)
         colour = mix(chequerboard(), original.rgb, stored.r);
+    else if (look == DOUBT) // full at even odds; 0 is a pixel that has no class
+        colour = mix(0.55 * original.rgb, DOUBT_COLOUR,
+                     stored.r > 0.0 ? sqrt(clamp(2.0 - 2.0 * stored.r, 0.0, 1.0)) : 0.0);
     else if (look == LINES)
         colour = vec3(line);
     else if (look == FIELD) // grey at rest; more red for right, and more green for down

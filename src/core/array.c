@@ -35,7 +35,7 @@ qd_status qd_check_array(qd_context *context, const qd_array *array, const char 
     return QD_OK;
 }
 
-static int64_t stride_of(const qd_array *array, int dimension)
+int64_t qd_array_stride(const qd_array *array, int dimension)
 {
     int64_t packed = (int64_t)qd_sample_size(array->sample);
     for (int d = dimension + 1; d < array->dimensions; d++)
@@ -54,7 +54,7 @@ qd_status qd_array_adopt(qd_context *context, void *data, qd_sample sample, int 
     const qd_array packed = {dimensions, sample, shape};
     for (int d = 0; d < dimensions; d++) {
         layout[d] = shape[d];
-        layout[QD_MAX_DIMENSIONS + d] = stride_of(&packed, d);
+        layout[QD_MAX_DIMENSIONS + d] = qd_array_stride(&packed, d);
     }
     *array = (qd_array){dimensions, sample, layout, layout + QD_MAX_DIMENSIONS, data};
     return QD_OK;
@@ -97,26 +97,31 @@ static bool is_packed_from(const qd_array *array, int first)
     const qd_array packed = {array->dimensions, array->sample, array->shape};
     uintptr_t offsets = (uintptr_t)array->data;
     for (int d = 0; d < array->dimensions; d++) {
-        offsets |= (uintptr_t)stride_of(array, d);
-        if (d >= first && array->shape[d] > 1 && stride_of(array, d) != stride_of(&packed, d))
+        offsets |= (uintptr_t)qd_array_stride(array, d);
+        if (d >= first && array->shape[d] > 1 &&
+            qd_array_stride(array, d) != qd_array_stride(&packed, d))
             return false;
     }
     return offsets % qd_sample_size(array->sample) == 0;
 }
 
-/* Samples count in row order. They need not be aligned. */
-static double sample_at(const qd_array *array, size_t index)
+static const char *place_of(const qd_array *array, size_t index)
 {
     const char *place = array->data;
     for (int d = array->dimensions - 1; d >= 0; index /= (size_t)array->shape[d--])
-        place += (int64_t)(index % (size_t)array->shape[d]) * stride_of(array, d);
+        place += (int64_t)(index % (size_t)array->shape[d]) * qd_array_stride(array, d);
+    return place;
+}
+
+double qd_array_value(const qd_array *array, size_t index)
+{
     const size_t size = qd_sample_size(array->sample);
     union {
         uint64_t bits; /* the low bytes come first */
         float single;
         double real;
     } stored = {0};
-    memcpy(&stored, place, size);
+    memcpy(&stored, place_of(array, index), size);
     if (array->sample == QD_F32 || array->sample == QD_F64)
         return array->sample == QD_F32 ? stored.single : stored.real;
     if (array->sample < QD_I8 || array->sample > QD_I64)
@@ -130,11 +135,14 @@ static void *convert(const qd_array *array, qd_sample sample, double gain, bool 
 {
     const size_t count = qd_array_count(array);
     void *copy = qd_large_array(count, qd_sample_size(sample));
+    const size_t size = qd_sample_size(sample);
     bool fits = true;
 #pragma omp parallel for reduction(&& : fits)
     for (size_t i = 0; i < (copy ? count : 0); i++) {
-        const double value = gain * sample_at(array, i);
-        if (sample == QD_F64)
+        const double value = gain * qd_array_value(array, i);
+        if (sample == array->sample && gain == 1)
+            memcpy((char *)copy + i * size, place_of(array, i), size);
+        else if (sample == QD_F64)
             ((double *)copy)[i] = value;
         else if (sample == QD_F32)
             ((float *)copy)[i] = (float)value;
@@ -179,10 +187,15 @@ qd_status qd_array_as_image(qd_context *context, const qd_array *array, bool is_
     const qd_sample sample = is_labels || array->sample == QD_BOOL ? QD_U8
                              : array->sample <= QD_F32             ? array->sample
                                                                    : QD_F32;
-    *image = (qd_image){(int)array->shape[1],        (int)array->shape[0], (int)channels, sample,
-                        (size_t)stride_of(array, 0), array->data};
+    *image = (qd_image){(int)array->shape[1],
+                        (int)array->shape[0],
+                        (int)channels,
+                        sample,
+                        (size_t)qd_array_stride(array, 0),
+                        array->data};
     const size_t row = (size_t)image->width * qd_pixel_size(image);
-    if (sample == array->sample && is_packed_from(array, 1) && stride_of(array, 0) >= (int64_t)row)
+    if (sample == array->sample && is_packed_from(array, 1) &&
+        qd_array_stride(array, 0) >= (int64_t)row)
         return QD_OK;
     bool misfit;
     image->stride = row;

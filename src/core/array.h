@@ -16,6 +16,10 @@ static inline bool qd_is_image_kind(qd_kind kind)
 }
 
 size_t qd_array_count(const qd_array *array);
+int64_t qd_array_stride(const qd_array *array, int dimension); /* in bytes */
+
+/* Samples count in row order. They need not be aligned. */
+double qd_array_value(const qd_array *array, size_t index);
 
 /* Whether a caller's array can be read. `role` names it in the error. */
 qd_status qd_check_array(qd_context *context, const qd_array *array, const char *role);
@@ -33,8 +37,8 @@ qd_status qd_scalar_create(qd_context *context, double value, qd_array *scalar);
  * which has two rows. (Declared as [2][3], it draws a false warning from GCC 11.) */
 qd_array qd_image_as_array(const qd_image *image, int64_t (*layout)[3]);
 
-/* The values as packed floats or doubles. It is `array` itself if that is so already; otherwise
- * its data is a copy, for free(). */
+/* The values packed, as floats, doubles or their own type. It is `array` itself if that is so
+ * already; otherwise its data is a copy, for free(). */
 qd_status qd_array_pack(qd_context *context, const qd_array *array, qd_sample sample,
                         qd_array *packed);
 

@@ -56,6 +56,8 @@ static bool allows(const qd_param *param, double value)
         return true;
     if (param->type == QD_PARAM_CHOICE)
         return choice_name(param, (int)value, name);
+    if (param->choices && value == QD_AUTO)
+        return true;
     return value >= param->min && value <= param->max &&
            (param->type == QD_PARAM_REAL || value == floor(value));
 }
@@ -154,11 +156,15 @@ bool qd_param_parse(const qd_param *param, const char *text, void *params)
         return parse_choice(param, text, params);
     if (param->type == QD_PARAM_SEED)
         return parse_seed(param, text, params);
+    if (param->choices && strcmp(text, param->choices) == 0) {
+        set_value(param, params, QD_AUTO);
+        return true;
+    }
     char *end;
     const locale_t locale = qd_use_c_locale();
     const double value = strtod(text, &end);
     qd_restore_locale(locale);
-    if (end == text || *end || !allows(param, value) ||
+    if (end == text || *end || !allows(param, value) || (param->choices && value < 0) ||
         (param->type == QD_PARAM_SWITCH && value != 0 && value != 1))
         return false;
     set_value(param, params, value);
@@ -174,6 +180,10 @@ static void format_value(const qd_param *param, const void *params, char text[QD
         uint64_t seed;
         memcpy(&seed, (const char *)params + param->offset, sizeof seed);
         snprintf(text, QD_PARAM_TEXT, "%" PRIu64, seed);
+        return;
+    }
+    if (param->choices && value == QD_AUTO) {
+        snprintf(text, QD_PARAM_TEXT, "%s", param->choices);
         return;
     }
     snprintf(text, QD_PARAM_TEXT, "%.15g", value);
@@ -206,6 +216,7 @@ void qd_param_describe(const qd_param *param, char text[QD_PARAM_TEXT])
     else if (param->type == QD_PARAM_SEED)
         snprintf(text, QD_PARAM_TEXT, "a whole number from 0 to 2^64-1");
     else
-        snprintf(text, QD_PARAM_TEXT, "a %snumber from %.10g to %.10g",
-                 param->type == QD_PARAM_INT ? "whole " : "", param->min, param->max);
+        snprintf(text, QD_PARAM_TEXT, "a %snumber from %.10g to %.10g%s%s",
+                 param->type == QD_PARAM_INT ? "whole " : "", param->min, param->max,
+                 param->choices ? ", or " : "", param->choices ? param->choices : "");
 }

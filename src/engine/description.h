@@ -8,7 +8,7 @@
 #include "core/params.h"
 #include "engine/value.h"
 
-enum { QD_MAX_PORTS = 8 };
+enum { QD_MAX_PORTS = 12 };
 
 /* Where a method finds an image when its job is on OpenGL. On the CPU it is always in memory. */
 typedef enum qd_side {

@@ -34,6 +34,14 @@ static bool goes_on(const feeding *self)
            (compares_frames(job) || (job->description->follows_frames && self->values->follows));
 }
 
+/* A method says how its arrays are meant by switches of these names. */
+static bool is_switched_on(const qd_job *job, const char *name)
+{
+    const qd_param_table *table = &job->description->table;
+    const int index = qd_param_index(table, name);
+    return index >= 0 && *(const int *)((const char *)job->params + table->params[index].offset);
+}
+
 static qd_status import(feeding *self, const qd_input *input)
 {
     qd_job *job = self->job;
@@ -46,9 +54,10 @@ static qd_status import(feeding *self, const qd_input *input)
         self->port = index;
         self->frame = input->frame;
     }
-    return qd_job_about_input(
-        job, index,
-        qd_value_import(job->context, qd_method_input(method, index), input, &self->values[index]));
+    const qd_order order = {is_switched_on(job, "volume"), is_switched_on(job, "channels-first")};
+    return qd_job_about_input(job, index,
+                              qd_value_import(job->context, qd_method_input(method, index), input,
+                                              order, &self->values[index]));
 }
 
 static qd_status check_presence(const feeding *self)
@@ -169,12 +178,12 @@ static qd_status hand_over(feeding *self)
         qd_job_clear(job);
     if (!goes_on(self))
         job->input_count = self->count;
+    qd_frame_clear(&job->nodata.mask);
     QD_TRY(place(self));
     if (compares_frames(job) && job->feeds > 0)
         frame->levels = qd_levels_join(frame->levels, job->levels);
     job->levels = frame->levels;
-    job->width = frame->image.width;
-    job->height = frame->image.height;
+    qd_job_set_extent(job, (qd_extent){frame->image.width, frame->image.height}, false);
     if (method->keeps_input)
         QD_TRY(keep_input(job, frame, &job->input));
     if (method->step)
@@ -309,7 +318,7 @@ qd_status qd_job_start(qd_job **job, const qd_input *inputs, int count)
     qd_input given[QD_MAX_PORTS];
     int kept = 0;
     for (int i = 0; i < count; i++)
-        if (inputs[i].image || inputs[i].frame || inputs[i].array)
+        if (inputs[i].image || inputs[i].frame || inputs[i].array || inputs[i].model)
             given[kept++] = inputs[i];
     const qd_status status = qd_job_feed_inputs(*job, given, kept);
     if (status != QD_OK) {

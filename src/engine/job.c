@@ -223,6 +223,18 @@ void qd_job_size(const qd_job *job, int *width, int *height)
         *height = job ? job->height : 0;
 }
 
+int qd_job_depth(const qd_job *job)
+{
+    return job ? job->depth : 0;
+}
+
+void qd_job_set_extent(qd_job *job, qd_extent extent, bool is_volume)
+{
+    job->width = extent.width;
+    job->height = extent.height;
+    job->depth = is_volume ? extent.depth : 0;
+}
+
 const qd_report *qd_job_report(const qd_job *job)
 {
     return job ? &job->report : NULL;

@@ -17,14 +17,16 @@ struct qd_job {
     qd_role role;
     int feeds;         /* that it has taken; during a feed, those before */
     int width, height; /* of the first input */
+    int depth;         /* likewise; 0 unless it is a volume */
     qd_frame input;    /* the first input, if the method keeps it */
     qd_nodata nodata;  /* of the first input */
     qd_frame result;   /* for the method to fill, if it has one */
 
     /* The rest is the engine's. */
     qd_status failure;
-    void *params;   /* as they were given */
-    uint64_t named; /* a bit for each that was set by name */
+    void *params;     /* as they were given */
+    uint64_t named;   /* a bit for each that was set by name */
+    unsigned forgone; /* a bit for each output that will not be asked for */
     bool has_device;
     bool is_one_call; /* its inputs outlive it, and it need not keep its outputs */
     int expected_feeds;
@@ -48,6 +50,14 @@ qd_status qd_job_about_input(qd_job *job, int input, qd_status status);
 
 /* Whether that parameter was set by name. */
 bool qd_job_has_setting(const qd_job *job, const char *name);
+
+static inline bool qd_job_may_ask(const qd_job *job, int output)
+{
+    return !(job->forgone >> output & 1);
+}
+
+/* For an input that is an array, which the engine cannot tell the size of. */
+void qd_job_set_extent(qd_job *job, qd_extent extent, bool is_volume);
 
 /* The status of a step that returns false when out of memory. */
 static inline qd_status qd_job_done(qd_job *job, bool had_memory)

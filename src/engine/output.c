@@ -6,6 +6,9 @@
 
 static qd_status make(qd_job *job, const qd_output_port *output, qd_value *value)
 {
+    if (!qd_job_may_ask(job, (int)(output - job->description->outputs)))
+        return qd_fail(job->context, QD_ERROR_ARGUMENT, "the output '%s' was forgone",
+                       output->port.name);
     if (output->make)
         return output->make(job, value);
     value->frame = job->is_one_call ? job->result : qd_frame_view(&job->result);
@@ -15,7 +18,7 @@ static qd_status make(qd_job *job, const qd_output_port *output, qd_value *value
 }
 
 /* An image goes into `frame`, and into memory unless that is a caller's. Anything else goes into
- * `array`. */
+ * `array`, which may be NULL for an image. */
 static qd_status take(qd_job *job, int index, qd_frame *frame, qd_array *array)
 {
     const qd_output_port *output = &job->description->outputs[index];
@@ -30,11 +33,17 @@ static qd_status take(qd_job *job, int index, qd_frame *frame, qd_array *array)
         status = qd_nodata_restore(job->context, &job->nodata, &output->port, &value.frame);
     if (status == QD_OK && value.frame.texture && !value.wants_texture)
         status = qd_frame_download(job->context, &value.frame);
-    if (status == QD_OK && qd_is_image_kind(output->port.kind))
+    if (status == QD_OK && value.model)
+        status = qd_band_model_classes(job->context, value.model, &value.array);
+    if (status == QD_OK && value.array.data && !array)
+        status = qd_fail(job->context, QD_ERROR_ARGUMENT,
+                         "the output '%s' has slices or bands, so it is an array, not an image",
+                         output->port.name);
+    if (status == QD_OK && !value.array.data)
         status = qd_frame_take(job->context, frame, &value.frame);
     if (output->is_timed)
         qd_job_stop_clock(job);
-    qd_frame_clear(&value.frame);
+    qd_value_release(&value);
     if (status == QD_OK && array)
         *array = value.array;
     else
@@ -130,6 +139,35 @@ qd_status qd_job_output_frame(qd_job *job, const char *name, qd_frame *frame)
     if (frame && frame->context != job->context)
         return qd_fail(job->context, QD_ERROR_ARGUMENT, "the frames belong to different contexts");
     return take_image(job, NULL, index, frame);
+}
+
+qd_status qd_job_output_model(qd_job *job, const char *name, qd_band_model **model)
+{
+    int index;
+    if (!model)
+        return qd_job_check(job, NULL, NULL); /* for its error */
+    *model = NULL;
+    QD_TRY(find_output(job, name, &index));
+    const qd_output_port *output = &job->description->outputs[index];
+    if (output->port.kind != QD_KIND_MODEL)
+        return qd_fail(job->context, QD_ERROR_ARGUMENT, "the output '%s' is no model",
+                       output->port.name);
+    QD_TRY(qd_job_enter(job, NULL, model));
+    qd_value value = {0};
+    const qd_status status = qd_job_leave(job, make(job, output, &value));
+    if (status == QD_OK)
+        *model = value.model;
+    else
+        qd_value_release(&value);
+    return status;
+}
+
+qd_status qd_job_forgo(qd_job *job, const char *output)
+{
+    int index;
+    QD_TRY(find_output(job, output, &index));
+    job->forgone |= 1U << index;
+    return QD_OK;
 }
 
 qd_status qd_job_texture(qd_job *job, const qd_description *description,

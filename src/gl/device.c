@@ -136,6 +136,11 @@ void qd_gl_close(qd_gl *gl)
     free(gl);
 }
 
+int qd_gl_max_side(const qd_gl *gl)
+{
+    return gl->max_side;
+}
+
 bool qd_gl_packs_densely(const qd_gl *gl)
 {
     return gl->packing_is_set ? gl->packs_densely : qd_gl_is_software(gl);

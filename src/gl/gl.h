@@ -29,6 +29,7 @@ void qd_gl_close(qd_gl *gl);
 
 const char *qd_gl_renderer(const qd_gl *gl);
 bool qd_gl_is_software(const qd_gl *gl);
+int qd_gl_max_side(const qd_gl *gl); /* of a texture */
 
 /* Whether a fragment should take on many pixels. A software renderer pays for each fragment, and a
  * GPU needs many to stay busy. Tests may set it, for the jobs that they create afterwards. */
@@ -195,7 +196,7 @@ void qd_gl_copy_foreign(qd_gl *gl, unsigned name, qd_texture *to);
 
 /* ---- Passes --------------------------------------------------------------------------------- */
 
-enum { QD_MAX_INPUTS = 16, QD_MAX_UNIFORMS = 12 };
+enum { QD_MAX_INPUTS = 16, QD_MAX_UNIFORMS = 14 };
 
 typedef struct qd_sampler {
     const char *name;

@@ -16,6 +16,7 @@ static bool set_uniform(const qd_variable *variable, const void *values)
     case GL_FLOAT_VEC4:        glUniform4fv(at, count, values); return true;
     case GL_INT:               glUniform1iv(at, count, values); return true;
     case GL_INT_VEC2:          glUniform2iv(at, count, values); return true;
+    case GL_INT_VEC3:          glUniform3iv(at, count, values); return true;
     case GL_UNSIGNED_INT_VEC3: glUniform3uiv(at, count, values); return true;
     default:                   return false;
     }

@@ -126,7 +126,7 @@ static FILE *create_draft(qd_drafts *drafts, const destination *to)
         memcpy(drafts->files[slot].place, to->path, PATH_MAX);
         drafts->files[slot].lock = -1;
         drafts->count = slot + 1;
-        FILE *file = fopen(name, "wbxe");
+        FILE *file = fopen(name, "w+bxe"); /* libtiff reads a page back to link the next */
         if (file && drafts->has_fixed_names)
             drafts->files[slot].lock = lock_draft(name);
         if (file && to->exists)

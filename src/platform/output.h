@@ -7,7 +7,7 @@
 
 #include "platform/input.h"
 
-enum { QD_MAX_DRAFTS = 8, QD_DRAFT_NAME = PATH_MAX + 64 };
+enum { QD_MAX_DRAFTS = 12, QD_DRAFT_NAME = PATH_MAX + 64 };
 
 /* Files that are written beside their places, and wait to be renamed. It starts zeroed. With
  * one, a command's outputs can appear together. */

@@ -186,7 +186,7 @@ static qd_status find_reach(const qd_multi_device *self, int *reach)
         const int index = qd_input_index(method, self->others[i].name);
         status = index > 0 && !values[index].is_given
                      ? qd_value_import(self->context, qd_method_input(method, index),
-                                       &self->others[i], &values[index])
+                                       &self->others[i], (qd_order){0}, &values[index])
                      : qd_fail(self->context, QD_ERROR_ARGUMENT, "%s has no such further input",
                                method->name);
     }

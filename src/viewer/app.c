@@ -107,10 +107,21 @@ static qd_status redraw_strokes(app *self)
     return QD_OK;
 }
 
+static int most_pixels(const app *self)
+{
+    return self->state.settings.mode->most_pixels[!qd_gl_is_software(self->context->gl)];
+}
+
 static qd_status start_run(app *self, const qd_image *previous)
 {
-    const inputs given = {source_preview(&self->state.source), &self->layer, previous,
-                          self->state.view, qd_metadata_flags(self->state.source.metadata)};
+    const double slices = 8; /* a volume is mostly void, and is worth a longer wait */
+    source *shown = &self->state.source;
+    inputs given = {source_preview(shown), &self->layer, previous, self->state.view};
+    if (state_works_on_array(&self->state))
+        given.array = slicer_reduce(
+            &shown->volume, most_pixels(self) * (shown->volume.raster.is_volume ? slices : 1));
+    if (given.array || !shown->volume.array.data)
+        given.metadata = shown->metadata;
     return run_start(&self->running, self->context, &given, &self->state.settings);
 }
 
@@ -132,8 +143,8 @@ static qd_status follow_shader_warmup(app *self)
 
 static qd_status reduce_source(app *self)
 {
-    const int *most_pixels = self->state.settings.mode->most_pixels;
-    return source_reduce(self->context, most_pixels[!qd_gl_is_software(self->context->gl)],
+    return source_reduce(self->context,
+                         state_works_on_array(&self->state) ? QD_MAX_PIXELS : most_pixels(self),
                          &self->state.source);
 }
 
@@ -180,7 +191,7 @@ static qd_status restart(app *self, qd_image *previous)
     if ((chosen->paints && !has_marks(&self->layer)) ||
         (chosen->video_arguments && !state->source.decoder))
         return QD_OK;
-    if (previous->data || !self->shader_warmup)
+    if (previous->data || !self->shader_warmup || state_works_on_array(state))
         return start_run(self, previous->data ? previous : NULL);
     self->start = TO_WARM_UP;
     self->restarted_at = qd_now();
@@ -224,6 +235,9 @@ qd_status app_draw(app *self)
     if (state->strokes_changed)
         check_run(self, redraw_strokes(self));
     check_run(self, run_present(&self->running, state->view));
+    if (!state->wants_restart) /* or the result may be of another file */
+        check_run(self, run_present_slice(&self->running, self->context, &state->source.volume,
+                                          state->source_serial));
     QD_TRY(viewport_draw(&self->picture, state, &self->running));
     canvas_begin(self->pad, &state->camera);
     draw_lines(self->pad, state, &self->running.shown);

@@ -63,7 +63,9 @@ static void draw_help(canvas *pad, box room)
         {"V", "Another view of the result"},
         {"Tab", "Split against the original"},
         {"← →", "Previous or next file; or drop one here"},
-        {"Wheel", "Zoom at the pointer"},
+        {"Wheel", "Zoom; or go through a volume's slices"},
+        {"+ −", "Zoom"},
+        {"J K A N", "A volume's slice and axis; the band"},
         {"Drag", "Pan, or move the split. In 6: paint"},
         {"Right", "Drag with this button to pan in any mode"},
         {"C  X", "Next or previous colour"},
@@ -74,7 +76,7 @@ static void draw_help(canvas *pad, box room)
         {"H", "Show or hide this help"},
         {"Q  Esc", "Quit"},
     };
-    enum { WIDTH = 420, ROW = 26, HEIGHT = QD_COUNT(rows) * ROW + 70 };
+    enum { WIDTH = 420, ROW = 24, HEIGHT = QD_COUNT(rows) * ROW + 70 };
     const double left = fmax((room.width - WIDTH) / 2, 0);
     const double top = (room.height - HEIGHT) / 2;
     canvas_box(pad, (box){left, top, WIDTH, HEIGHT}, 10, COLOUR_PANEL);

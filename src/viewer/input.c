@@ -21,6 +21,23 @@ static bool turn_knob(viewer_state *state, int key)
     return true;
 }
 
+static bool slice_key(viewer_state *state, int key)
+{
+    slicer *volume = &state->source.volume;
+    if (key == KEY_PAGE_UP || key == 'k' || key == KEY_PAGE_DOWN || key == 'j')
+        state_show_slice(state, slicer_move(volume, key == KEY_PAGE_UP || key == 'k' ? 1 : -1));
+    else if (key == 'a' || key == 'n')
+        state_show_slice(state, (key == 'a' ? slicer_next_axis : slicer_next_band)(volume));
+    else
+        return false;
+    return true;
+}
+
+static void zoom(viewer_state *state, double x, double y, double notches)
+{
+    camera_zoom(&state->camera, &state->source.image, x, y, pow(ZOOM_PER_NOTCH, notches));
+}
+
 /* The keys that it makes sense to hold down. */
 static bool press_repeating(viewer_state *state, int key)
 {
@@ -29,8 +46,11 @@ static bool press_repeating(viewer_state *state, int key)
         state->wanted_steps++;
     } else if (key == KEY_LEFT || key == KEY_RIGHT) {
         state_next_file(state, key == KEY_RIGHT ? 1 : -1);
+    } else if (key == '+' || key == '=' || key == '-') {
+        const box room = camera_viewport(&state->camera);
+        zoom(state, room.width / 2, room.height / 2, key == '-' ? -1 : 1);
     } else {
-        return turn_knob(state, key) || painting_key(state, key);
+        return turn_knob(state, key) || slice_key(state, key) || painting_key(state, key);
     }
     return true;
 }
@@ -165,7 +185,12 @@ void input_wheel(viewer_state *state, double notches)
 {
     if (state->pointer[0] >= camera_viewport(&state->camera).width)
         return;
-    camera_zoom(&state->camera, &state->source.image, state->pointer[0], state->pointer[1],
-                pow(ZOOM_PER_NOTCH, notches));
+    if (state->source.volume.raster.extent.depth > 1) {
+        double whole; /* a touchpad gives fractions */
+        state->notches = modf(state->notches + notches, &whole);
+        state_show_slice(state, slicer_move(&state->source.volume, (int)whole));
+    } else {
+        zoom(state, state->pointer[0], state->pointer[1], notches);
+    }
     state->wants_frame = true;
 }

@@ -7,7 +7,16 @@
 struct viewer_state;
 
 /* Any other key is its character. */
-enum { KEY_TAB = '\t', KEY_ESCAPE = 27, KEY_UP = 0x110000, KEY_DOWN, KEY_LEFT, KEY_RIGHT };
+enum {
+    KEY_TAB = '\t',
+    KEY_ESCAPE = 27,
+    KEY_UP = 0x110000,
+    KEY_DOWN,
+    KEY_LEFT,
+    KEY_RIGHT,
+    KEY_PAGE_UP,
+    KEY_PAGE_DOWN
+};
 
 /* `repeated` is for a key that is being held down. */
 void input_key(struct viewer_state *state, int key, bool repeated);

@@ -25,6 +25,7 @@ typedef enum look {
     LOOK_LINES,
     LOOK_COLORIZED,
     LOOK_STROKES,
+    LOOK_DOUBT,
     LOOK_CLASS_MEANS, /* from here on, the output holds labels */
     LOOK_CLASS_HUES,
     LOOK_OUTLINES

@@ -12,7 +12,8 @@
     .most_pixels = {1 << 21, 1 << 24},                                                             \
     .views = {{"class means", "labels", LOOK_CLASS_MEANS, "model"},                                \
               {"distinct colours", "labels", LOOK_CLASS_HUES, "model"},                            \
-              {"outlines", "labels", LOOK_OUTLINES, "model"}},                                     \
+              {"outlines", "labels", LOOK_OUTLINES, "model"},                                      \
+              {"low confidence", "confidence", LOOK_DOUBT}},                                       \
     .knobs = {{"classes", "Classes"},                                                              \
               {"beta", "Smoothness β",                                                             \
                STOPS(0, 0.1, 0.2, 0.3, 0.5, 0.75, 1, 1.5, 2, 3, 5, 8, 12, 20)}},                   \

@@ -49,6 +49,31 @@ static void add_row(column *at, const char *key, const char *label, const char *
     at->y += height;
 }
 
+static void describe_array(const slicer *volume, const char *place, char *text, size_t room)
+{
+    const qd_raster *all = &volume->raster;
+    char depth[24] = "";
+    if (all->is_volume)
+        snprintf(depth, sizeof depth, " × %d", all->extent.depth);
+    snprintf(text, room, "%d × %d%s · %d band%s%s", all->extent.width, all->extent.height, depth,
+             all->bands, all->bands == 1 ? "" : "s", place);
+}
+
+static void add_slice(column *at, const slicer *volume)
+{
+    char text[64];
+    snprintf(text, sizeof text, "%c = %d of 0–%d", "xyz"[volume->axis],
+             volume -> places[volume->axis], slicer_length(volume, volume->axis) - 1);
+    if (volume->raster.extent.depth > 1)
+        add_row(at, "J K A", "Slice", text);
+    snprintf(text, sizeof text, "%d, %d, %d in colour", volume->bands[0], volume->bands[1],
+             volume->bands[2]);
+    if (volume->band >= 0)
+        snprintf(text, sizeof text, "%d", volume->band);
+    if (volume->raster.bands > 1)
+        add_row(at, "N", "Band", text);
+}
+
 static void add_file(column *at, const viewer_state *state)
 {
     static const char *const depths[] = {"8-bit", "16-bit", "float"};
@@ -65,9 +90,12 @@ static void add_file(column *at, const viewer_state *state)
                  picture->frame);
     snprintf(text, sizeof text, "%d × %d · %s %s%s", image->width, image->height,
              depths[image->sample], image->channels >= 3 ? "colour" : "grey", place);
+    if (picture->volume.array.data)
+        describe_array(&picture->volume, place, text, sizeof text);
     add_line(at, TEXT_SMALL, COLOUR_FAINT, text);
-    if (picture->step > 1) {
-        snprintf(text, sizeof text, "Preview at 1/%d size; S saves in full", picture->step);
+    const int step = state_works_on_array(state) ? picture->volume.step : picture->step;
+    if (step > 1) {
+        snprintf(text, sizeof text, "Preview at 1/%d size; S saves in full", step);
         add_line(at, TEXT_SMALL, COLOUR_ACCENT, text);
     }
     if (picture->levels.black != 0 || picture->levels.white != 1) {
@@ -114,6 +142,7 @@ static void add_settings(column *at, const viewer_state *state)
         add_row(at, "↓ ↑", state->brush.erases ? "Eraser size" : "Brush size", value);
     }
     add_row(at, "V", "View", shown->views[state->view].title);
+    add_slice(at, &state->source.volume);
 }
 
 static void add_legend(column *at, const source *picture, const result *shown)

@@ -36,10 +36,13 @@ static bool parse_event(const char *word, event *parsed)
     static const struct {
         const char *name;
         int key;
-    } names[] = {{"space", ' '},       {"tab", KEY_TAB},       {"up", KEY_UP},
-                 {"down", KEY_DOWN},   {"left", KEY_LEFT},     {"right", KEY_RIGHT},
-                 {"esc", KEY_ESCAPE},  {"escape", KEY_ESCAPE}, {"period", '.'},
-                 {"bracketleft", '['}, {"bracketright", ']'}};
+    } names[] = {{"space", ' '},          {"tab", KEY_TAB},
+                 {"up", KEY_UP},          {"down", KEY_DOWN},
+                 {"left", KEY_LEFT},      {"right", KEY_RIGHT},
+                 {"pageup", KEY_PAGE_UP}, {"pagedown", KEY_PAGE_DOWN},
+                 {"esc", KEY_ESCAPE},     {"escape", KEY_ESCAPE},
+                 {"period", '.'},         {"bracketleft", '['},
+                 {"bracketright", ']'}};
     *parsed = (event){.kind = EVENT_KEY, .key = word[1] ? 0 : word[0]};
     for (int i = 0; i < QD_COUNT(names); i++)
         if (strcasecmp(word, names[i].name) == 0)

@@ -16,13 +16,30 @@ static void copy_report(run *self)
     self->shown_view = NULL;
 }
 
-static qd_status feed(run *self, const inputs *given)
+static qd_status feed_image(run *self, const inputs *given)
 {
     const qd_input all[] = {{qd_method_input(self->method, 0)->name, given->image,
-                             .flags = QD_INPUT_FOLLOWS | given->flags},
+                             .flags = QD_INPUT_FOLLOWS | qd_metadata_flags(given->metadata)},
                             {"marks", given->strokes},
                             {"start", given->previous}};
-    QD_TRY(qd_job_feed_inputs(self->job, all, !self->mode->paints ? 1 : given->previous ? 3 : 2));
+    return qd_job_feed_inputs(self->job, all, !self->mode->paints ? 1 : given->previous ? 3 : 2);
+}
+
+static qd_status feed_array(run *self, const inputs *given)
+{
+    double sides[3];
+    double nodata = qd_metadata_nodata(given->metadata);
+    qd_metadata_spacing(given->metadata, sides);
+    const qd_input all[] = {{qd_method_input(self->method, 0)->name, .array = given->array,
+                             qd_metadata_flags(given->metadata)},
+                            {"spacing", .array = &(qd_array){1, QD_F64, QD_SHAPE(3), NULL, sides}},
+                            {"nodata", .array = &(qd_array){0, QD_F64, NULL, NULL, &nodata}}};
+    return qd_job_feed_inputs(self->job, all, QD_COUNT(all));
+}
+
+static qd_status feed(run *self, const inputs *given)
+{
+    QD_TRY((given->array ? feed_array : feed_image)(self, given));
     copy_report(self);
     /* A picture that is made in one go appears at the first step, so that a pause holds it too. */
     if (!qd_method_can(self->method, QD_ITERATES) && !self->mode->video_arguments)
@@ -38,6 +55,7 @@ qd_status run_start(run *self, qd_context *context, const inputs *given, const s
     self->mode = chosen->mode;
     self->method = other ? qd_method_find(other) : chosen->method;
     self->is_warm = given->previous != NULL;
+    self->is_on_array = given->array != NULL;
     qd_setting moved[QD_MAX_PARAMS];
     QD_TRY(qd_frame_create(context, &self->frame));
     QD_TRY(qd_job_create(context, self->method, other ? QD_PRESET_BEST : chosen->preset, moved,
@@ -53,6 +71,7 @@ static void clear_result(result *shown)
     qd_array_free(&shown->model);
     qd_array_free(&shown->points);
     qd_array_free(&shown->graph);
+    qd_array_free(&shown->whole);
     *shown = (result){0};
 }
 
@@ -114,6 +133,12 @@ qd_status run_next_frame(run *self, const qd_image *frame, double seconds)
     return QD_OK;
 }
 
+static qd_status show_frame(run *self)
+{
+    self->shown.shape = qd_frame_shape(self->frame);
+    return qd_frame_texture(self->frame, &self->shown.texture);
+}
+
 qd_status run_present(run *self, int view)
 {
     const mode_view *wanted = self->job ? &self->mode->views[view] : NULL;
@@ -135,7 +160,20 @@ qd_status run_present(run *self, int view)
         wanted->final_output && !run_is_going(self) ? wanted->final_output : wanted->output;
     if (!output)
         return QD_OK;
+    if (self->is_on_array)
+        return qd_job_output_array(self->job, output, &shown->whole);
     QD_TRY(qd_job_output_frame(self->job, output, self->frame));
-    shown->shape = qd_frame_shape(self->frame);
-    return qd_frame_texture(self->frame, &shown->texture);
+    return show_frame(self);
+}
+
+qd_status run_present_slice(run *self, qd_context *context, const slicer *volume, int serial)
+{
+    if (!self->shown.whole.data || self->shown.slice_serial == serial)
+        return QD_OK;
+    self->shown.slice_serial = serial;
+    qd_image slice;
+    QD_TRY(slicer_cut(volume, context, &self->shown.whole, &slice));
+    const qd_status status = qd_frame_write(self->frame, &slice);
+    qd_image_free(&slice);
+    return status == QD_OK ? show_frame(self) : status;
 }

@@ -3,6 +3,7 @@
 #define QD_VIEWER_RUN_H
 
 #include "viewer/settings.h"
+#include "viewer/slicer.h"
 
 enum { MAX_SAMPLES = 512 };
 
@@ -19,7 +20,8 @@ typedef struct inputs {
     const qd_image *strokes;  /* an RGBA layer, for a mode that paints */
     const qd_image *previous; /* the last result on this image, or NULL */
     int view;
-    unsigned flags; /* of the image */
+    const qd_metadata *metadata; /* of the image or the array; or NULL */
+    const qd_array *array;       /* in place of the image; or NULL */
 } inputs;
 
 /* A job's current result, ready to draw. */
@@ -28,6 +30,8 @@ typedef struct result {
     unsigned texture;              /* or 0 */
     qd_image shape;                /* of the texture */
     qd_array model, points, graph; /* each may be empty */
+    qd_array whole;                /* that the texture is a slice of; likewise */
+    int slice_serial;
 } result;
 
 /* Starts zeroed. */
@@ -38,8 +42,9 @@ typedef struct run {
     const mode *mode;
     const qd_method *method; /* the job's */
     qd_report report;        /* as of the latest step */
-    bool is_warm;            /* it started from an earlier result */
-    double step_seconds;     /* of the latest iterations */
+    bool is_on_array;
+    bool is_warm;        /* it started from an earlier result */
+    double step_seconds; /* of the latest iterations */
     energy_sample samples[MAX_SAMPLES];
     int sample_count;
     result shown;
@@ -60,5 +65,8 @@ qd_status run_advance(run *self, double seconds);
 
 /* Brings `shown` up to date. */
 qd_status run_present(run *self, int view);
+
+/* After that, for a run on an array. `serial` is above 0, and changes with the slice. */
+qd_status run_present_slice(run *self, qd_context *context, const slicer *volume, int serial);
 
 #endif

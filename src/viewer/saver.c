@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "media/arrays/array_file.h"
+#include "media/arrays/nifti.h"
 #include "media/pictures/metadata.h"
 #include "media/pictures/picture.h"
 #include "viewer/embedded.h"
@@ -13,7 +15,10 @@
 
 typedef struct task {
     qd_image image, picture;
-    qd_image layer; /* of strokes, or empty */
+    qd_image layer;   /* of strokes, or empty */
+    qd_array painted; /* in place of the picture, for an input that is an array */
+    bool is_array;    /* then it is read again, which spares a copy while the task waits */
+    qd_load_params loading;
     qd_metadata metadata;
     settings settings;
     const char *input; /* outlives the saver; NULL for the sample */
@@ -57,14 +62,18 @@ static int note_progress(void *user, qd_job *job)
 static qd_status compute(saver *self, task *work)
 {
     run full = {0};
-    qd_status status = run_start(
-        &full, self->context,
-        &(inputs){&work->image, &work->layer, .flags = qd_metadata_flags(&work->metadata)},
-        &work->settings);
+    qd_array array = {0};
+    if (work->is_array)
+        QD_TRY(qd_array_load(self->context, &work->input, 1, &work->loading, &array, NULL));
+    const inputs given = {&work->image, &work->layer, .metadata = &work->metadata,
+                          work->is_array ? &array : NULL};
+    qd_status status = run_start(&full, self->context, &given, &work->settings);
+    qd_array_free(&array);
     if (status == QD_OK)
         status = qd_job_run(full.job, note_progress, self);
     if (status == QD_OK)
-        status = qd_job_picture(full.job, &work->picture);
+        status = work->is_array ? qd_job_output_array(full.job, NULL, &work->painted)
+                                : qd_job_picture(full.job, &work->picture);
     run_end(&full);
     return status;
 }
@@ -77,6 +86,21 @@ static qd_status write_new(saver *self, const task *work, const char *suffix, co
     const qd_save_params params = {sizeof params, &work->metadata, port, QD_JPEG_QUALITY,
                                    .stretch = 1};
     return qd_image_write_new(self->context, self->drafts, stem, picture, &params, path);
+}
+
+static qd_status write_result(saver *self, task *work)
+{
+    const qd_port *port = picture_output(work->settings.method);
+    const char *name = work->settings.mode->name;
+    if (!work->is_array)
+        return write_new(self, work, name, port, &work->picture, work->path);
+    char wanted[PATH_MAX];
+    snprintf(wanted, sizeof wanted, "%s-%s.%s", work->stem, name,
+             work->metadata.nifti.data ? "nii.gz" : "tif");
+    const qd_save_params params = {sizeof params, &work->metadata, port, QD_JPEG_QUALITY,
+                                   .volume = work->metadata.is_volume};
+    return qd_array_write_new(self->context, self->drafts, wanted, &work->painted, &params,
+                              work->path);
 }
 
 static qd_status write_inputs(saver *self, const task *work, char *marks_path)
@@ -98,10 +122,9 @@ static qd_status save(saver *self, task *work)
     QD_TRY(write_inputs(self, work, marks_path));
     const char *input = work->input ? work->input : self->sample_path;
     QD_TRY(qd_name_file(self->context, input, compute(self, work)));
-    QD_TRY(write_new(self, work, work->settings.mode->name, picture_output(work->settings.method),
-                     &work->picture, work->path));
-    work->command = settings_command(&work->settings, &self->device, input, work->frame,
-                                     work->layer.data ? marks_path : NULL, work->path);
+    QD_TRY(write_result(self, work));
+    work->command = settings_command(&work->settings, &self->device, work->loading.nodata, input,
+                                     work->frame, work->layer.data ? marks_path : NULL, work->path);
     return work->command ? QD_OK : qd_out_of_memory(self->context);
 }
 
@@ -120,6 +143,7 @@ static void free_tasks(task *work)
         qd_image_free(&work->image);
         qd_image_free(&work->picture);
         qd_image_free(&work->layer);
+        qd_array_free(&work->painted);
         qd_metadata_clear(&work->metadata);
         free(work->command);
         free(work);
@@ -127,11 +151,29 @@ static void free_tasks(task *work)
     }
 }
 
+static void describe_task(task *work, const source *picture, const settings *chosen)
+{
+    work->settings = *chosen;
+    work->input = picture->path;
+    work->is_array = picture->volume.array.data != NULL;
+    work->loading = picture->loading;
+    if (picture->decoder || !picture->path) /* neither is read with it */
+        work->loading.nodata = NULL;
+    work->frame = picture->decoder ? picture->frame : -1;
+    const char *name = source_name(picture);
+    const char *dot = qd_nifti_extension(name) ? qd_nifti_extension(name) : strrchr(name, '.');
+    snprintf(work->stem, sizeof work->stem, "%.*s",
+             (int)(dot && dot != name ? (size_t)(dot - name) : strlen(name)), name);
+}
+
 qd_status saver_add(saver *self, qd_context *context, const source *picture, const strokes *painted,
                     const settings *chosen)
 {
     if (!picture_output(chosen->method)->flag)
         return qd_fail(context, QD_ERROR_ARGUMENT, "no command writes this picture");
+    if (picture->volume.array.data && !qd_method_input(chosen->method, 0)->takes_volumes)
+        return qd_fail(context, QD_ERROR_ARGUMENT,
+                       "of volumes and bands, only a segmentation is saved");
     task *work = calloc(1, sizeof *work);
     if (!work)
         return qd_out_of_memory(context);
@@ -148,13 +190,7 @@ qd_status saver_add(saver *self, qd_context *context, const source *picture, con
         free_tasks(work);
         return status;
     }
-    work->settings = *chosen;
-    work->input = picture->path;
-    work->frame = picture->decoder ? picture->frame : -1;
-    const char *name = source_name(picture);
-    const char *dot = strrchr(name, '.');
-    snprintf(work->stem, sizeof work->stem, "%.*s",
-             (int)(dot && dot != name ? (size_t)(dot - name) : strlen(name)), name);
+    describe_task(work, picture, chosen);
     task **last = &self->queue;
     while (*last)
         last = &(*last)->next;

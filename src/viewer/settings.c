@@ -131,7 +131,9 @@ static bool is_exclusive(const qd_method *method, const char *name)
 bool settings_turn(settings *self, const knob *turned, int direction)
 {
     const qd_param *param = param_of(self, turned->param);
-    const double now = strtod(settings_get(self, param->name), NULL);
+    const char *value = settings_get(self, param->name);
+    const bool is_auto = param->choices && strcmp(value, param->choices) == 0;
+    const double now = is_auto ? param->min - 1 : strtod(value, NULL);
     double round_numbers[MOST_STOPS];
     const double *stops = turned->stops ? turned->stops : round_numbers;
     const int count = turned->stops ? turned->stop_count : list_round_numbers(param, round_numbers);
@@ -168,8 +170,8 @@ static void write_path(FILE *line, const char *path)
     fputs(quote, line);
 }
 
-char *settings_command(const settings *self, const qd_context_params *device, const char *input,
-                       int frame, const char *marks, const char *output)
+char *settings_command(const settings *self, const qd_context_params *device, const double *nodata,
+                       const char *input, int frame, const char *marks, const char *output)
 {
     qd_bytes text = {0};
     FILE *line = open_memstream(&text.data, &text.size);
@@ -184,6 +186,8 @@ char *settings_command(const settings *self, const qd_context_params *device, co
     write_path(line, output);
     if (frame >= 0)
         fprintf(line, " --frames %d", frame);
+    if (nodata)
+        fprintf(line, " --nodata %.17g", *nodata);
     if (self->preset == QD_PRESET_PAPER && qd_method_can(self->method, QD_HAS_PAPER_PRESET))
         fputs(" --paper", line);
     qd_setting moved[QD_MAX_PARAMS];

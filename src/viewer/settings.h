@@ -33,8 +33,8 @@ bool settings_turn(settings *self, const knob *turned, int direction);
 int settings_list(const settings *self, qd_setting moved[QD_MAX_PARAMS]);
 
 /* The shell command that writes the same result, to be freed. `frame` is -1 for a picture, and
- * `marks` may be NULL. NULL when out of memory. */
-char *settings_command(const settings *self, const qd_context_params *device, const char *input,
-                       int frame, const char *marks, const char *output);
+ * `nodata` and `marks` may be NULL. NULL when out of memory. */
+char *settings_command(const settings *self, const qd_context_params *device, const double *nodata,
+                       const char *input, int frame, const char *marks, const char *output);
 
 #endif

@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <string.h>
 
+#include "media/arrays/array_file.h"
 #include "media/pictures/picture.h"
 #include "media/video/video.h"
 #include "viewer/embedded.h"
@@ -68,14 +69,38 @@ static qd_status load_video(qd_context *context, source *self)
     return status;
 }
 
-qd_status source_load(qd_context *context, const char *path, source *loaded)
+qd_status source_reslice(qd_context *context, source *self)
 {
-    *loaded = (source){.path = path, .step = 1};
+    qd_image slice;
+    QD_TRY(slicer_draw(&self->volume, context, &slice));
+    qd_image_free(&self->image);
+    qd_image_free(&self->reduced);
+    self->image = slice;
+    self->step = 1;
+    return QD_OK;
+}
+
+static qd_status load_array(qd_context *context, source *self)
+{
+    qd_status status =
+        slicer_open(&self->volume, context, self->path, &self->loading, &self->metadata);
+    if (status == QD_OK)
+        status = source_reslice(context, self);
+    if (status != QD_OK)
+        source_free(self);
+    return status;
+}
+
+qd_status source_load(qd_context *context, const char *path, qd_load_params loading, source *loaded)
+{
+    *loaded = (source){.path = path, .loading = loading, .step = 1};
     const qd_bytes sample = {(char *)embedded_sample, embedded_sample_size};
     if (path && qd_looks_like_video(path))
         QD_TRY(load_video(context, loaded));
+    else if (path && (loading.volume || loading.channels_first || qd_looks_like_array(path, true)))
+        QD_TRY(load_array(context, loaded));
     else
-        QD_TRY(path ? qd_image_load_with(context, path, NULL, &loaded->image, &loaded->metadata)
+        QD_TRY(path ? qd_image_load_with(context, path, &loading, &loaded->image, &loaded->metadata)
                     : qd_image_decode(context, sample, &loaded->image, &loaded->metadata));
     loaded->levels = qd_image_levels(&loaded->image);
     return QD_OK;
@@ -87,6 +112,7 @@ void source_free(source *self)
     self->decoder = NULL;
     qd_metadata_destroy(self->metadata);
     self->metadata = NULL;
+    qd_array_free(&self->volume.array);
     qd_image_free(&self->image);
     qd_image_free(&self->reduced);
 }

@@ -5,10 +5,13 @@
 #include "core/context.h"
 #include "core/image.h"
 #include "core/levels.h"
+#include "viewer/slicer.h"
 
 typedef struct source {
     const char *path; /* the caller's; NULL for the built-in sample */
     qd_image image;
+    slicer volume; /* that the image is a slice of; or empty */
+    qd_load_params loading;
     qd_metadata *metadata; /* or NULL */
     qd_decoder *decoder;   /* NULL for a picture */
     int frame;
@@ -21,11 +24,15 @@ typedef struct source {
 } source;
 
 /* Leaves `loaded` empty on failure. */
-qd_status source_load(qd_context *context, const char *path, source *loaded);
+qd_status source_load(qd_context *context, const char *path, qd_load_params loading,
+                      source *loaded);
 void source_free(source *self);
 
 /* Moves to a video's next frame. At its end, or after a failure, the image stays. */
 qd_status source_advance(source *self);
+
+/* Makes the image anew, after the slicer has moved. */
+qd_status source_reslice(qd_context *context, source *self);
 
 /* Makes the preview anew, if that limit needs another step. */
 qd_status source_reduce(qd_context *context, int most_pixels, source *self);

@@ -15,10 +15,21 @@ void state_tell(viewer_state *self, bool is_error, const char *headline, const c
         qd_notice(self->context, "%s", detail);
 }
 
+static bool is_asked_for(const viewer_options *options, const char *name)
+{
+    bool found = false;
+    for (int i = 0; i < options->setting_count; i++)
+        found |= strcmp(options->settings[i].name, name) == 0;
+    return found;
+}
+
 static qd_status open_source(viewer_state *self, const char *path)
 {
     source loaded;
-    const qd_status status = source_load(self->context, path, &loaded);
+    const qd_load_params loading = {sizeof loading, self->options->nodata, -1,
+                                    .volume = is_asked_for(self->options, "volume"),
+                                    is_asked_for(self->options, "channels-first")};
+    const qd_status status = source_load(self->context, path, loading, &loaded);
     if (status != QD_OK) {
         state_tell(self, true, "Cannot open the file", qd_context_error(self->context));
         return status;
@@ -80,6 +91,25 @@ void state_rewind(viewer_state *self)
     if (self->source.has_ended && !self->settings.mode->paints &&
         strcmp(self->source.path, QD_STANDARD_INPUT) != 0)
         open_source(self, self->source.path);
+}
+
+bool state_works_on_array(const viewer_state *self)
+{
+    return self->source.volume.array.data &&
+           qd_method_input(self->settings.method, 0)->takes_volumes;
+}
+
+void state_show_slice(viewer_state *self, bool has_changed)
+{
+    const qd_image before = self->source.image;
+    if (!has_changed)
+        return;
+    if (source_reslice(self->context, &self->source) != QD_OK)
+        state_tell(self, true, "Cannot show the slice", qd_context_error(self->context));
+    if (before.width != self->source.image.width || before.height != self->source.image.height)
+        camera_fit(&self->camera);
+    self->source_serial++;
+    self->wants_restart |= !state_works_on_array(self);
 }
 
 strokes *state_strokes(viewer_state *self)

@@ -37,6 +37,7 @@ typedef struct viewer_state {
     double divider; /* the split's place across the viewport, from 0 to 1 */
     camera camera;
     double pointer[2];
+    double notches; /* of the wheel, short of a slice */
     drag dragging;
 
     struct {
@@ -66,6 +67,12 @@ bool state_has_frames(const viewer_state *self);
 
 /* Takes a video that has ended back to its start, if it can be opened again. */
 void state_rewind(viewer_state *self);
+
+/* Whether the mode works on the whole of a volume or on all its bands, and not on the slice. */
+bool state_works_on_array(const viewer_state *self);
+
+/* Call it with what a move of the slicer returns. */
+void state_show_slice(viewer_state *self, bool has_changed);
 
 /* Those of the picture on show. */
 strokes *state_strokes(viewer_state *self);

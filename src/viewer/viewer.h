@@ -15,6 +15,7 @@ typedef struct viewer_options {
     qd_preset preset;
     qd_setting settings[QD_MAX_PARAMS]; /* segmentation's, to start with */
     int setting_count;
+    const double *nodata;     /* or NULL */
     qd_context_params device; /* for replays, and for saving */
     qd_drafts *drafts;        /* where a file is listed while it is being saved */
     int width, height;        /* in units that `scale` turns into pixels */

@@ -58,18 +58,30 @@ static double distinct_colour(int k, int count, int channel)
     return 0.42 + 0.3 * k / qd_max(count - 1, 1) + 0.27 * cos(hue - channel * 2 * M_PI / 3);
 }
 
-int class_colours(const source *picture, const result *shown, float colours[QD_MAX_CLASSES][3])
+/* NaN if the class has no mean in the band that the channel shows. */
+static double level_of(const source *picture, const double *mean, int channels, int channel)
 {
     const qd_levels levels = picture->levels;
+    const slicer *volume = &picture->volume;
+    if (!volume->array.data)
+        return (mean[channel % channels] / 255 - levels.black) / (levels.white - levels.black);
+    return channels == volume->raster.bands
+               ? slicer_level(volume, channel, mean[volume->bands[channel]])
+               : NAN;
+}
+
+int class_colours(const source *picture, const result *shown, float colours[QD_MAX_CLASSES][3])
+{
     const int64_t *shape = shown->model.shape;
     const int count = shown->model.data ? qd_min((int)shape[0], QD_MAX_CLASSES) : 0;
     for (int k = 0; k < count; k++) {
         const double *mean = (const double *)shown->model.data + k * shape[1] * shape[2];
         for (int c = 0; c < 3; c++) {
-            const double stretched =
-                (mean[c % shape[2]] / 255 - levels.black) / (levels.white - levels.black);
-            colours[k][c] = (float)qd_clamp(
-                shown->look == LOOK_CLASS_HUES ? distinct_colour(k, count, c) : stretched, 0, 1);
+            const double level = level_of(picture, mean, (int)shape[2], c);
+            colours[k][c] = (float)qd_clamp(shown->look == LOOK_CLASS_HUES || isnan(level)
+                                                ? distinct_colour(k, count, c)
+                                                : level,
+                                            0, 1);
         }
     }
     return count;

@@ -27,9 +27,11 @@ static viewer_state *state_of(GLFWwindow *window)
 /* Keys that type a character come to on_character(), which follows the keyboard's layout. */
 static void on_key(GLFWwindow *window, int key, int scancode, int action, int modifiers)
 {
-    static const int named[][2] = {{GLFW_KEY_UP, KEY_UP},     {GLFW_KEY_DOWN, KEY_DOWN},
-                                   {GLFW_KEY_LEFT, KEY_LEFT}, {GLFW_KEY_RIGHT, KEY_RIGHT},
-                                   {GLFW_KEY_TAB, KEY_TAB},   {GLFW_KEY_ESCAPE, KEY_ESCAPE}};
+    static const int named[][2] = {
+        {GLFW_KEY_UP, KEY_UP},           {GLFW_KEY_DOWN, KEY_DOWN},
+        {GLFW_KEY_LEFT, KEY_LEFT},       {GLFW_KEY_RIGHT, KEY_RIGHT},
+        {GLFW_KEY_PAGE_UP, KEY_PAGE_UP}, {GLFW_KEY_PAGE_DOWN, KEY_PAGE_DOWN},
+        {GLFW_KEY_TAB, KEY_TAB},         {GLFW_KEY_ESCAPE, KEY_ESCAPE}};
     host *self = glfwGetWindowUserPointer(window);
     self->key_is_repeating = action == GLFW_REPEAT;
     if (action == GLFW_RELEASE || modifiers & (GLFW_MOD_ALT | GLFW_MOD_SUPER))

@@ -1,7 +1,8 @@
 """Measures Quadrille beside plain C and its peers, and prints the tables of docs/benchmarks.md.
 
-With QUADRILLE_DATA set to a folder that has bsds/, ecssd/, kodak/, middlebury/, retrieval/,
-scribbles/ and video/, those are measured too.
+With QUADRILLE_DATA set to a folder that has bands/, brain/, bsds/, ecssd/, kodak/, middlebury/,
+retrieval/, scribbles/, stack/ and video/, those are measured too. ANTs' Atropos is measured if it
+is on the PATH, and dipy if it is installed.
 """
 import argparse
 import os
@@ -20,10 +21,11 @@ import saliency
 import schedule
 import segment
 import video
+import volumes
 from harness import ROOT, Bench
 
-MODULES = (segment, potts, colorize, saliency, primitives, files, video, motion, retrieval,
-           schedule, limits, gallery)
+MODULES = (segment, volumes, potts, colorize, saliency, primitives, files, video, motion,
+           retrieval, schedule, limits, gallery)
 SECTIONS = {name: section for module in MODULES for name, section in module.SECTIONS.items()}
 
 

@@ -14,12 +14,12 @@ TEST(usage_errors_exit_with_2)
     assert_refusal(quadrille("sgment"), 2, "'sgment' is not a command");
     assert_refusal(quadrille("segment"), 2, "an input is missing");
     assert_refusal(segment(PHOTO), 2, "no output");
-    assert_refusal(segment(PHOTO, "more.png"), 2, "'more.png' is one input too many");
+    assert_refusal(quadrille("edges", PHOTO, "more.png"), 2, "'more.png' is one input too many");
     assert_refusal(segment(PHOTO, "--bet", "1"), 2, "unknown flag --bet");
     assert_refusal(segment(PHOTO, "-o"), 2, "-o needs a value");
     assert_refusal(segment(PHOTO, "-o", "--json"), 2, "-o needs a value");
     assert_refusal(segment(PHOTO, "--json=1"), 2, "takes no value");
-    assert_refusal(segment(PHOTO, "-k", "33"), 2, "whole number from 2 to 32, not '33'");
+    assert_refusal(segment(PHOTO, "-k", "33"), 2, "whole number from 2 to 32, or auto, not '33'");
     assert_refusal(segment(PHOTO, "--optimize", "best"), 2, "none|icm|sa|meanfield");
     assert_refusal(segment(PHOTO, "--sa-end", "20"), 2, "sa-start");
     assert_refusal(segment(PHOTO, "--device", "gl:x"), 2, "--device");

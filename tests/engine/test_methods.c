@@ -82,6 +82,20 @@ static bool run_with(const void *params, const sample *given, outputs *taken)
     return !is_excluded;
 }
 
+static void assert_finite(const outputs *taken)
+{
+    for (int n = 0; n < taken->count; n++) {
+        const qd_array *array = &taken->arrays[n];
+        const double *values = array->data;
+        const char *name = qd_method_output(method, n)->name;
+        /* A class that has no pixels has no mean. Its count is the second column. */
+        const size_t width = strcmp(name, "class_table") == 0 ? (size_t)array->shape[1] : 0;
+        for (size_t i = 0; i < qd_array_count(array); i++)
+            if (!isfinite(values[i]) && !(width > 0 && values[i / width * width + 1] == 0))
+                fail_msg("%s: the output '%s' is not finite", method->name, name);
+    }
+}
+
 TEST(random_sizes_and_parameters_give_finite_results_that_repeat)
 {
     qd_random random = {1};
@@ -92,16 +106,16 @@ TEST(random_sizes_and_parameters_give_finite_results_that_repeat)
             random_params(table_of(method->name), params, &random);
             if (method == qd_method_find("colorize")) /* the dots are a layer */
                 ((qd_colorize_params *)params)->marks = QD_MARKS_LAYER;
-            const int order = qd_method_find_param(method, "channels-first");
-            if (order >= 0) /* the sample has its channels last */
-                qd_param_parse(qd_method_param(method, order), "0", params);
+            for (int i = 0; i < 2; i++) { /* the sample is a picture, with its channels last */
+                const int order = qd_method_find_param(method, i ? "volume" : "channels-first");
+                if (order >= 0)
+                    qd_param_parse(qd_method_param(method, order), "0", params);
+            }
             qd_image scene = random_image(&random);
             const sample given = sample_of(scene, scene.width);
             outputs taken[2];
             if (run_with(params, &given, &taken[0]) && run_with(params, &given, &taken[1])) {
-                for (int n = 0; n < taken->count; n++)
-                    for (size_t i = 0; i < qd_array_count(&taken->arrays[n]); i++)
-                        assert_true(isfinite(((double *)taken->arrays[n].data)[i]));
+                assert_finite(taken);
                 assert_same_outputs(method, &taken[0], &taken[1]);
             }
             qd_image_free(&scene);

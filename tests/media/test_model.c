@@ -35,7 +35,7 @@ TEST(a_bad_model_names_its_fault)
     static const char *const cases[][2] = {
         {"{\"format\": 1,\n\"classes\": [", "line 2"},
         {"[]", "no \"format\""},
-        {"{\"format\": 2}", "format 2"},
+        {"{\"format\": 3}", "format 3"},
         {MODEL(""), "1 to 32"},
         {MODEL(CLASS("[1, 2]", "[[1, 0], [0, 1]]")), "class 0's \"mean\""},
         {MODEL(CLASS("[\"1\"]", "[[1]]")), "class 0's \"mean\""},

@@ -155,7 +155,9 @@ TEST(a_stack_gives_its_first_page_and_a_notice)
         qd_context *listener = listening_context(notice);
         qd_image image;
         assert_int_equal(qd_image_load(listener, "a.tif", &image), QD_OK);
-        assert_string_equal(notice, page > 1 ? "a.tif: only the first page is read" : "");
+        assert_string_equal(
+            notice,
+            page > 1 ? "a.tif: only the first page is read; segment reads all with --volume" : "");
         qd_image_free(&image);
         qd_context_destroy(listener);
     }

@@ -8,6 +8,7 @@ problem random_problem(int width, int height, int labels, qd_random *random)
     const int count = width * height * labels;
     problem made = {width, height, labels, calloc((size_t)count, sizeof(float))};
     qd_label_defaults(&made.params, sizeof made.params, QD_PRESET_BEST);
+    made.params.neighbors = 8;
     for (int i = 0; i < count; i++)
         made.costs[i] = (float)(4 * qd_random_unit(random) - 1);
     return made;

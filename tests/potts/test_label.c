@@ -241,10 +241,10 @@ TEST(wrong_shapes_are_refused_by_their_cause)
     bad.params.weights = &(qd_array){3, QD_F32, (int64_t[]){7, 9, 3}, NULL, bad.costs};
     assert_is_refused(&bad, "2 edges a pixel");
     bad.params.weights = &(qd_array){3, QD_F32, (int64_t[]){9, 7, 2}, NULL, bad.costs};
-    assert_is_refused(&bad, "9 rows of 7, and the costs 7 of 9");
+    assert_is_refused(&bad, "weights are 7x9, and the costs 9x7");
     bad.params.weights = NULL;
     bad.mask = blank_image(9, 8, 1, QD_U8);
-    assert_is_refused(&bad, "the mask has 8 rows");
+    assert_is_refused(&bad, "the mask is 9x8, and must be 9x7");
     problem_free(&bad);
 }
 

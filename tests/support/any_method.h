@@ -4,7 +4,7 @@
 
 #include "support/check.h"
 
-enum { MOST_OUTPUTS = 8, FILM_FRAMES = 4 };
+enum { MOST_OUTPUTS = 12, FILM_FRAMES = 4 };
 
 /* A picture and its next frames: the top left of a scene, and that moved by a pixel at a time. */
 typedef struct sample {

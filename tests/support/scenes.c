@@ -179,7 +179,9 @@ static void randomise(const qd_param *param, void *params, qd_random *random)
     else if (param->type == QD_PARAM_REAL)
         *(double *)field = fmin(value, param->max);
     else
-        *(int *)field = param->choices ? (int)qd_random_below(random, choices) : (int)value;
+        *(int *)field = param->type == QD_PARAM_CHOICE ? (int)qd_random_below(random, choices)
+                        : param->choices && qd_random_below(random, 4) == 0 ? QD_AUTO
+                                                                            : (int)value;
 }
 
 void random_params(const qd_param_table *table, void *params, qd_random *random)

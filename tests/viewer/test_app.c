@@ -6,7 +6,8 @@
 
 #include "gl/engine.h"
 #include "support/check.h"
-#include "support/scenes.h"
+#include "support/program.h"
+#include "support/volumes.h"
 #include "viewer/app.h"
 #include "viewer/input.h"
 #include "viewer/painting.h"
@@ -278,6 +279,55 @@ TEST(strokes_can_be_painted_erased_and_undone_and_stay_with_their_file)
     assert_string_equal(setting("classes"), "5");
 }
 
+/* The labels on show are the truth's, of the slice whose voxels are `steps` apart. */
+static void assert_shows(const volume *truth, qd_voxel first, const int64_t steps[2])
+{
+    qd_image shown;
+    assert_ok(run_present(&viewer.running, viewer.state.view));
+    assert_ok(run_present_slice(&viewer.running, viewer.context, &viewer.state.source.volume,
+                                viewer.state.source_serial));
+    assert_ok(qd_frame_read(viewer.running.frame, &shown));
+    assert_true(shown.width == viewer.state.source.image.width &&
+                shown.height == viewer.state.source.image.height);
+    const uint8_t *labels = qd_raster_place(&truth->raster, first, 0);
+    for (int y = 0; y < shown.height; y++) {
+        for (int x = 0; x < shown.width; x++) {
+            assert_int_equal(label_at(&shown, x, y), labels[x * steps[0] + y * steps[1]]);
+            assert_int_equal(label_at(&shown, x, y),
+                             label_at(&viewer.state.source.image, x, y) > 128);
+        }
+    }
+    qd_image_free(&shown);
+}
+
+TEST(a_volume_is_shown_by_slices_along_any_axis_while_its_run_goes_on)
+{
+    qd_random random = {1};
+    volume truth = cell_labels(20, 14, 10, 2, 6, &random);
+    volume values = noisy_bands(&truth, 1, QD_I16, (double[]){-100, 100}, 5, &random);
+    assert_ok(qd_array_save(context, "v.npy", &values.array, NULL));
+    options.settings[options.setting_count++] = (qd_setting){"volume", "1"};
+    settings_apply(&viewer.state.settings, (qd_setting[]){{"classes", "2"}, {"volume", "1"}}, 2);
+    state_add_files(&viewer.state, 1, (const char *[]){"v.npy"});
+    press('5');
+    const qd_job *job = viewer.running.job;
+    assert_shows(&truth, (qd_voxel){0, 0, 5}, (int64_t[]){1, 20});
+    input_wheel(&viewer.state, 1.5);
+    input_wheel(&viewer.state, 0.5);
+    assert_shows(&truth, (qd_voxel){0, 0, 7}, (int64_t[]){1, 20});
+    input_key(&viewer.state, 'a', false);
+    input_key(&viewer.state, KEY_PAGE_DOWN, false);
+    assert_shows(&truth, (qd_voxel){0, 6, 0}, (int64_t[]){1, 280});
+    input_key(&viewer.state, 'a', false);
+    assert_shows(&truth, (qd_voxel){10, 0, 0}, (int64_t[]){20, 280});
+    assert_true(viewer.running.job == job && !app_is_iterating(&viewer));
+    const outcome saved =
+        quadrille("view", "v.npy", "--volume", "--nodata", "100", "-k", "2", "--keys", "v v v s");
+    assert_command_writes_the_same(saved.out, "v-meanfield.tif");
+    qd_array_free(&values.array);
+    qd_array_free(&truth.array);
+}
+
 #define VIEWER_TEST(name) cmocka_unit_test_setup_teardown(name, open_viewer, close_viewer)
 
 int main(void)
@@ -291,6 +341,7 @@ int main(void)
         VIEWER_TEST(a_bad_file_leaves_its_message_and_the_picture),
         VIEWER_TEST(the_wheel_zooms_at_the_pointer_and_dragging_pans),
         VIEWER_TEST(dim_16_bit_data_is_stretched_in_spite_of_a_hot_pixel),
+        VIEWER_TEST(a_volume_is_shown_by_slices_along_any_axis_while_its_run_goes_on),
         VIEWER_TEST(two_hundred_mode_switches_leak_nothing),
         VIEWER_TEST(strokes_can_be_painted_erased_and_undone_and_stay_with_their_file),
     };

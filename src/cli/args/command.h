@@ -79,6 +79,8 @@ typedef struct command {
     bool needs_output, takes_video; /* one that does not can still take a video's frame */
     bool compares_frames;           /* then two pictures are a video too, and give one picture */
     bool takes_whole_files;         /* so there is no --frames or --crop */
+    bool takes_volumes;             /* and several inputs as the bands of one */
+    bool shows_files;               /* so it has --nodata, though it needs no output */
     bool is_about_devices;          /* so there is no --device or --seed */
     sharing sharing;
     option options[MAX_OPTIONS];
@@ -102,6 +104,7 @@ struct request {
     frame_range frames;
     int crop[4];                            /* x, y, width and height */
     double nodata;                          /* if it is given */
+    double spacing[3];                      /* zeros unless it is given */
     int quality;                            /* of JPEG */
     int devices[MAX_DEVICES], device_count; /* none for `auto` */
     qd_context_params device;               /* the first */
@@ -132,6 +135,9 @@ bool take_number(const char **text, int most, int *number);
 
 /* Reads FIRST:LAST for the flag of that name; NULL is all frames. False after a usage error. */
 bool parse_frames(const char *name, const char *given, frame_range *range);
+
+/* Whether the method's switch of that name is given. */
+bool request_has(const request *self, const char *name);
 
 /* The `check` of a method's command. */
 bool check_method(const request *asked);

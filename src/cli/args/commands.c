@@ -60,7 +60,9 @@ static void list_options(const qd_method *method, entry *self)
     for (int i = 0; (port = qd_method_input(method, i)); i++) {
         self->made.least_operands += port->presence == QD_REQUIRED && !port->flag;
         const bool is_clip = port->presence == QD_BEFOREHAND;
-        if (port->flag)
+        if (port->kind == QD_KIND_SPACING)
+            *next++ = (option){port->flag, OPTION_TEXT, "X,Y[,Z]", port->help, .port = port};
+        else if (port->flag)
             *next++ = (option){port->flag, OPTION_INPUT,
                                is_clip                       ? "VIDEO"
                                : port->kind == QD_KIND_MODEL ? "FILE.json"
@@ -87,6 +89,7 @@ static void make_command(const qd_method *method, entry *self)
                            .takes_video = method->feeding != QD_FEEDING_SINGLE,
                            .compares_frames = compares,
                            .takes_whole_files = !qd_is_image_kind(qd_method_input(method, 0)->kind),
+                           .takes_volumes = qd_method_input(method, 0)->takes_volumes,
                            .sharing = qd_method_can(method, QD_SHARES_FRAMES) ? SHARES_FRAMES
                                                                               : SHARES_NOTHING,
                            .method = method,
@@ -98,6 +101,8 @@ static void make_command(const qd_method *method, entry *self)
     const bool takes_pair =
         compares && (output->drawn || output->kind >= OPTION_PICTURE) && !self->frames_flag[0];
     self->made.most_operands = self->made.least_operands + takes_pair;
+    if (self->made.takes_volumes && !self->made.takes_whole_files)
+        self->made.most_operands = QD_MAX_BANDS;
 }
 
 const command *command_at(int index)

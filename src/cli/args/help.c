@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "cli/args/command.h"
+#include "cli/run/table.h"
 
 static flag_help describe_param(const qd_param *param, bool is_first)
 {
@@ -11,11 +12,13 @@ static flag_help describe_param(const qd_param *param, bool is_first)
     qd_param_text(param, NULL, QD_PRESET_PAPER, paper);
     char range[QD_PARAM_TEXT] = "";
     if (param->type == QD_PARAM_INT || param->type == QD_PARAM_REAL)
-        snprintf(range, sizeof range, "%.10g to %.10g; ", param->min, param->max);
+        snprintf(range, sizeof range, "%.10g to %.10g%s%s; ", param->min, param->max,
+                 param->choices ? ", or " : "", param->choices ? param->choices : "");
     const char *number = param->type == QD_PARAM_REAL ? "X" : "N";
     const bool differ = strcmp(best, paper) != 0;
-    flag_help described = {{param->name, OPTION_TEXT, param->choices ? param->choices : number,
-                            param->help, param->letter},
+    flag_help described = {{param->name, OPTION_TEXT,
+                            param->type == QD_PARAM_CHOICE ? param->choices : number, param->help,
+                            param->letter},
                            .group = is_first ? "Parameters" : NULL};
     snprintf(described.details, sizeof described.details, "(%sdefault %s%s%s)", range, best,
              differ ? ", paper " : "", differ ? paper : "");
@@ -32,7 +35,7 @@ static void describe_file(const command *chosen, const option *flag, char *text,
     FILE *line = fmemopen(text, room, "w");
     if (!line)
         return;
-    fprintf(line, "%s%s", flag->kind == OPTION_INPUT ? "" : "write ", flag->help);
+    fprintf(line, "%s%s", flag->kind <= OPTION_INPUT ? "" : "write ", flag->help);
     if (port->kind == QD_KIND_NUMBERS)
         fputs(": text, with a row of numbers on each line", line);
     if (flag->extension)
@@ -40,7 +43,12 @@ static void describe_file(const command *chosen, const option *flag, char *text,
     if (port->is_per_frame)
         fputs(chosen->compares_frames ? "frame," : "[frame,]", line);
     for (const qd_column *column = port->columns; column && column->name; column++)
-        fprintf(line, "%s%s", column->name, column[1].name ? "," : "");
+        fprintf(line, "%s%s", column->name,
+                !is_repeated(column) ? (column[1].name ? "," : "")
+                : column[1].name     ? "0,"
+                                     : "0,...");
+    if (flag->kind == OPTION_BANDS)
+        fputs(chosen->takes_volumes ? ", .tif or NIfTI" : " or .tif", line);
     if (flag->drawn)
         fputs(";\nor, given a picture's or a video's name, draw as --draw does", line);
     fclose(line);

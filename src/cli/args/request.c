@@ -18,7 +18,7 @@ const option common_options[COMMON_OPTIONS] = {
     [COMMON_CROP] = {"crop", OPTION_TEXT, "X,Y,WIDTH,HEIGHT",
                      .help = "work on this part of the input"},
     [COMMON_NODATA] = {"nodata", OPTION_TEXT, "VALUE",
-                       .help = "a picture's pixels of this value hold no data; nan is for none"},
+                       .help = "the input's pixels of this value hold no data; nan is for none"},
     [COMMON_NO_ALPHA] = {"no-alpha", OPTION_SWITCH,
                          .help = "read no channel of a picture as transparency"},
     [COMMON_STRIP] = {"strip", OPTION_SWITCH,
@@ -78,8 +78,9 @@ bool takes_common(const command *chosen, int common)
     const bool reads_frames = chosen->needs_output && !chosen->takes_whole_files;
     if (common == COMMON_CROP)
         return reads_frames && !takes_map(chosen);
-    if (common == COMMON_FRAMES || common == COMMON_NODATA || common == COMMON_NO_ALPHA ||
-        common == COMMON_KEEP_GOING)
+    if (common == COMMON_NODATA)
+        return reads_frames || chosen->shows_files;
+    if (common == COMMON_FRAMES || common == COMMON_NO_ALPHA || common == COMMON_KEEP_GOING)
         return reads_frames;
     if (common == COMMON_STRIP || common == quality_flag(chosen))
         return reads_frames && writes_picture(chosen);
@@ -207,6 +208,12 @@ void request_value(const request *self, int param, char text[QD_PARAM_TEXT])
                   request_preset(self), text);
 }
 
+bool request_has(const request *self, const char *name)
+{
+    const int param = qd_method_find_param(self->command->method, name);
+    return param >= 0 && self->values[param];
+}
+
 qd_status request_job(qd_context *context, const request *self, qd_job **job)
 {
     qd_setting settings[QD_MAX_PARAMS];
@@ -279,6 +286,32 @@ static bool read_crop(request *self)
     return true;
 }
 
+static bool parse_spacing(const char *text, double sides[3])
+{
+    for (int axis = 0; axis < 3; axis++) {
+        char *end;
+        sides[axis] = strtod(text, &end);
+        if (!(sides[axis] >= 1e-15 && sides[axis] <= 1e15) || *end != ',')
+            return axis > 0 && !*end && sides[axis] >= 1e-15 && sides[axis] <= 1e15;
+        text = end + 1;
+    }
+    return false;
+}
+
+static bool read_spacing(request *self)
+{
+    for (int i = 0; i < MAX_OPTIONS; i++) {
+        const option *known = &self->command->options[i];
+        if (self->options[i] && known->port && known->port->kind == QD_KIND_SPACING &&
+            !parse_spacing(self->options[i], self->spacing)) {
+            say("--%s must be two or three lengths, as 0.5,0.5,2, not '%s'", known->name,
+                self->options[i]);
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool read_picture_flags(request *self)
 {
     const char *nodata = self->common[COMMON_NODATA];
@@ -344,6 +377,6 @@ bool parse_request(const command *chosen, int count, const char **arguments, req
     return self->common[COMMON_HELP] ||
            (read_params(self) && read_devices(self) &&
             parse_frames("frames", self->common[COMMON_FRAMES], &self->frames) && read_crop(self) &&
-            read_picture_flags(self) && check_operands(self) && name_streams(self) &&
-            (!chosen->check || chosen->check(self)));
+            read_spacing(self) && read_picture_flags(self) && check_operands(self) &&
+            name_streams(self) && (!chosen->check || chosen->check(self)));
 }

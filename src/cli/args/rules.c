@@ -7,11 +7,10 @@
 /* A parameter, or the flag of an input. */
 static bool is_given(const request *asked, const char *name)
 {
-    const int param = qd_method_find_param(asked->command->method, name);
     for (int i = 0; i < MAX_OPTIONS; i++)
         if (asked->options[i] && strcmp(asked->command->options[i].name, name) == 0)
             return true;
-    return param >= 0 && asked->values[param];
+    return request_has(asked, name);
 }
 
 static bool check_one_of(const request *asked, const char *one_of)
@@ -46,6 +45,13 @@ static bool check_input(const request *asked, int index)
            parse_frames(flag[1].name, asked->options[index + 1], &(frame_range){0});
 }
 
+static bool check_needs(const request *asked, const char *name, const char *needs)
+{
+    if (needs && !is_given(asked, needs))
+        say("--%s goes with --%s", name, needs);
+    return !needs || is_given(asked, needs);
+}
+
 bool check_method(const request *asked)
 {
     const qd_method *method = asked->command->method;
@@ -53,13 +59,14 @@ bool check_method(const request *asked)
         return false;
     for (int i = 0; i < QD_MAX_PARAMS; i++) {
         const qd_param *param = asked->values[i] ? qd_method_param(method, i) : NULL;
-        if (param && param->needs && !is_given(asked, param->needs)) {
-            say("--%s goes with --%s", param->name, param->needs);
+        if (param && !check_needs(asked, param->name, param->needs))
             return false;
-        }
     }
-    for (int i = 0; i < MAX_OPTIONS; i++)
-        if (asked->command->options[i].kind == OPTION_INPUT && !check_input(asked, i))
+    for (int i = 0; i < MAX_OPTIONS; i++) {
+        const option *flag = &asked->command->options[i];
+        if ((flag->kind == OPTION_INPUT && !check_input(asked, i)) ||
+            (flag->port && asked->options[i] && !check_needs(asked, flag->name, flag->port->needs)))
             return false;
+    }
     return true;
 }

@@ -6,6 +6,7 @@
 #include "cli/run/outputs.h"
 #include "cli/run/paths.h"
 #include "core/hash.h"
+#include "media/arrays/nifti.h"
 
 static int by_output(const void *one, const void *other)
 {
@@ -18,7 +19,8 @@ static int by_output(const void *one, const void *other)
 static void sort_by_stems(batch_plan *self)
 {
     for (batch_item *item = self->items; item < self->items + self->count; item++) {
-        const char *dot = strrchr(basename(item->name), '.');
+        const char *nifti = qd_nifti_extension(item->name);
+        const char *dot = nifti ? nifti : strrchr(basename(item->name), '.');
         item->length =
             dot && dot > basename(item->name) ? (int)(dot - item->name) : (int)strlen(item->name);
     }

@@ -8,6 +8,7 @@
 #include "cli/run/files.h"
 #include "cli/run/outputs.h"
 #include "cli/run/paths.h"
+#include "media/arrays/nifti.h"
 #include "media/video/video.h"
 
 static const char *extension_for(const batch_plan *self, const batch_item *item, int index)
@@ -17,6 +18,8 @@ static const char *extension_for(const batch_plan *self, const batch_item *item,
     const bool is_moving =
         (item->is_video || asked->common[COMMON_FRAMES]) &&
         asked->frames.last - asked->frames.first > asked->command->compares_frames;
+    if (is_raster(asked, index) && qd_nifti_extension(item->input) && !(index == 0 && self->format))
+        return "nii.gz";
     if (flag->kind < OPTION_FINDINGS)
         return flag->extension;
     if (index == 0 && self->format) {
@@ -28,7 +31,7 @@ static const char *extension_for(const batch_plan *self, const batch_item *item,
     if (flag->kind == OPTION_FINDINGS)
         return flag->extension;
     if (!is_moving)
-        return flag->extension ? flag->extension : "png";
+        return flag->extension ? flag->extension : request_has(asked, "volume") ? "tif" : "png";
     return flag->kind > OPTION_PICTURE ? "mkv" : "mp4";
 }
 

@@ -70,6 +70,7 @@ static qd_status read_options(qd_context *errors, const request *asked, viewer_o
                                 .file_count = asked->operand_count,
                                 .preset = request_preset(asked),
                                 .device = asked->device,
+                                .nodata = asked->common[COMMON_NODATA] ? &asked->nodata : NULL,
                                 .drafts = &command_drafts,
                                 .width = 1280,
                                 .height = 760,
@@ -131,10 +132,11 @@ const command view_command = {
     .synopsis = "[FILE...] [flags]",
     .summary = "Watch the algorithms work in a window, and steer them from the keyboard",
     .notes = "With no file it shows a sample. Press H in the window for the keys.\n\n"
-             "--keys takes characters, and space, tab, up, down, left, right, esc,\n"
-             "wheel:X,Y,NOTCHES and drag:X,Y,TO_X,TO_Y, with spaces between them:\n"
+             "--keys takes characters, and space, tab, up, down, left, right, pageup,\n"
+             "pagedown, esc, wheel:X,Y,NOTCHES and drag:X,Y,TO_X,TO_Y, with spaces between them:\n"
              "  quadrille view photo.jpg --keys \"3 up v s q\" --screenshot window.png\n",
     .most_operands = INT_MAX,
+    .shows_files = true,
     .options =
         {
             [KEYS] = {"keys", OPTION_TEXT, "\"KEY...\"",

@@ -5,6 +5,7 @@
 
 #include "cli/run/inputs.h"
 #include "cli/run/interrupt.h"
+#include "cli/run/outputs.h"
 #include "cli/run/run.h"
 #include "cli/run/writers.h"
 
@@ -75,12 +76,20 @@ static qd_status open_trace(driver *self, int index)
     return QD_OK;
 }
 
+static qd_status forgo_unnamed_outputs(const driver *self)
+{
+    const option *options = self->asked->command->options;
+    for (int i = 0; i < MAX_OPTIONS; i++)
+        if (options[i].kind >= OPTION_OUTPUT && options[i].port && !self->asked->options[i] &&
+            options[i].port != options[0].drawn && options[i].port->kind < QD_KIND_COUNT)
+            QD_TRY(qd_job_forgo(self->job, options[i].port->name));
+    return QD_OK;
+}
+
 static qd_status prepare(driver *self)
 {
     const request *asked = self->asked;
-    self->source = (media_source){self->context, asked};
-    if (!asked->command->takes_whole_files)
-        QD_TRY(media_open(&self->source, self->context, asked));
+    QD_TRY(media_open(&self->source, self->context, asked));
     QD_TRY(writers_open(&self->outputs));
     QD_TRY(request_job(self->context, asked, &self->job));
     self->bar = progress_start(self->source.is_moving || asked->common[COMMON_QUIET]);
@@ -92,7 +101,7 @@ static qd_status prepare(driver *self)
             QD_TRY(open_trace(self, i));
     }
     if (asked->device_count <= 1)
-        return QD_OK;
+        return forgo_unnamed_outputs(self);
     if (asked->common[COMMON_NODATA])
         return qd_fail(self->context, QD_ERROR_ARGUMENT, "--nodata takes one device");
     if (!self->source.is_moving)
@@ -248,18 +257,23 @@ static qd_status conclude(driver *self, json_t *report)
 static qd_status work_on_array(driver *self)
 {
     QD_TRY(inputs_load(&self->inputs, &self->source));
+    const qd_input *first = self->inputs.list;
+    const bool is_volume = first->flags & QD_INPUT_VOLUME;
+    if (is_volume && first->array->shape[0] > 1) /* before the work, and not after it */
+        QD_TRY(check_volume_outputs(self->context, self->asked));
+    self->source.count = 1;
     QD_TRY(work_alone(self, &(qd_image){0}));
     qd_job_size(self->job, &self->source.width, &self->source.height);
+    self->source.depth = qd_job_depth(self->job);
     return QD_OK;
 }
 
 static qd_status drive(driver *self, json_t *report)
 {
-    const bool takes_array = self->asked->command->takes_whole_files;
     QD_TRY(prepare(self));
-    if (takes_array)
+    if (self->source.is_array)
         QD_TRY(work_on_array(self));
-    for (int count = !takes_array; count > 0;) {
+    for (int count = !self->source.is_array; count > 0;) {
         qd_image frames[MAX_DEVICES] = {{0}};
         const qd_status status = take_turn(self, frames, &count);
         for (int i = 0; i < MAX_DEVICES; i++)
@@ -283,6 +297,8 @@ static qd_status work(qd_context *context, const request *asked, json_t *report)
     const qd_status status = writers_close(&self.outputs, drive(&self, report));
     json_object_update_new(
         report, json_pack("{si si}", "width", self.source.width, "height", self.source.height));
+    if (self.source.depth > 0)
+        json_object_set_new(report, "depth", json_integer(self.source.depth));
     if (self.source.decoder || self.source.pages)
         json_object_set_new(report, "frames", json_integer(self.source.count));
     if (self.is_partial)

@@ -7,6 +7,7 @@
 
 #include "cli/run/paths.h"
 #include "core/context.h"
+#include "media/arrays/nifti.h"
 #include "media/video/video.h"
 
 /* Some of these cannot be read, and the user must hear of that. */
@@ -32,7 +33,7 @@ bool is_video_file(const char *path)
 bool may_be_media(const char *path)
 {
     return has_extension(path, PICTURE_EXTENSIONS) || has_extension(path, VIDEO_EXTENSIONS) ||
-           qd_looks_like_picture(path) || qd_looks_like_video(path);
+           qd_nifti_extension(path) || qd_looks_like_picture(path) || qd_looks_like_video(path);
 }
 
 static int by_name(const FTSENT **one, const FTSENT **other)

@@ -1,20 +1,16 @@
 #include "cli/run/inputs.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/array.h"
 #include "core/image.h"
-#include "core/model.h"
+#include "media/arrays/array_file.h"
+#include "media/arrays/nifti.h"
 #include "media/arrays/npy.h"
+#include "media/pictures/metadata.h"
 #include "media/tables/numbers.h"
-
-static qd_status load_model(qd_context *context, const char *path, qd_array *array)
-{
-    qd_model model;
-    QD_TRY(qd_model_load(context, path, &model));
-    return qd_model_to_array(context, &model, array);
-}
 
 /* Editors often save a grey picture as RGB, or with an alpha that hides nothing. */
 static qd_status reduce_to_grey(qd_context *context, qd_image *image)
@@ -32,37 +28,99 @@ static qd_status reduce_to_grey(qd_context *context, qd_image *image)
     return image->channels > 1 ? qd_image_set_channels(context, image, 1) : QD_OK;
 }
 
-/* An array keeps its shape and its exact values. The file may be a pipe, so it is opened once. */
-static qd_status read_array_or_picture(qd_context *context, const qd_source *file, qd_image *image,
-                                       qd_array *array)
+/* One file on its way in. It may be a pipe, so it is opened once. */
+typedef struct loading {
+    const media_source *source;
+    const qd_port *port;
+    qd_source file;
+    qd_load_params params;
+    qd_image *image;
+    qd_array *array;
+    qd_metadata *metadata;
+} loading;
+
+static bool holds_slices(const loading *self)
 {
+    return self->port->takes_volumes &&
+           (qd_is_nifti(&self->file) || qd_nifti_extension(self->file.name) ||
+            (self->params.volume && qd_is_tiff(&self->file)));
+}
+
+/* An .npy keeps its shape and its exact values, and the method says what they mean. */
+static qd_status read_bands(loading *self)
+{
+    qd_context *context = self->source->context;
+    const qd_source *file = &self->file;
     if (qd_source_has(file, 0, "PK\3\4"))
         return qd_fail(
             context, QD_ERROR_FORMAT,
             "%s: this is an archive, as .npz and .pt are; save one array with numpy.save",
             file->name);
+    if (holds_slices(self) ||
+        (qd_is_tiff(file) && self->port->takes_volumes && qd_looks_like_array(file->name, false)))
+        return qd_array_read(context, file, &self->params, self->array, &self->metadata);
     const bool is_array = qd_source_has(file, 0, QD_NPY_MAGIC);
     rewind(file->stream);
     if (!is_array)
-        QD_TRY(qd_image_read(context, file, image));
+        QD_TRY(qd_image_read(context, file, NULL, self->image, NULL));
     return qd_name_file(context, file->name,
-                        is_array ? qd_read_npy(context, file->stream, file->size, array)
-                                 : reduce_to_grey(context, image));
+                        is_array ? qd_read_npy(context, file->stream, file->size, self->array)
+                                 : reduce_to_grey(context, self->image));
 }
 
-static qd_status load_bands(qd_context *context, const char *path, qd_image *image, qd_array *array)
+static qd_status read_map(loading *self)
 {
-    qd_source file;
-    QD_TRY(qd_source_open(context, path, &file));
-    const qd_status status = read_array_or_picture(context, &file, image, array);
-    qd_source_close(&file);
+    const media_source *source = self->source;
+    const request *asked = source->asked;
+    qd_context *context = source->context;
+    self->params.channels_first = 0;
+    if (holds_slices(self) ||
+        (self->port->takes_volumes && qd_source_has(&self->file, 0, QD_NPY_MAGIC)))
+        QD_TRY(qd_array_read(context, &self->file, &self->params, self->array, &self->metadata));
+    else
+        QD_TRY(qd_image_read(context, &self->file, &self->params, self->image, &self->metadata));
+    qd_metadata *metadata = self->metadata;
+    if (!asked->common[COMMON_CROP] || metadata->shape.width != source->whole.width ||
+        metadata->shape.height != source->whole.height)
+        return QD_OK;
+    if (self->array->data)
+        return qd_array_crop(context, asked->crop, self->array, metadata);
+    qd_metadata_crop(metadata, asked->crop[0], asked->crop[1], asked->crop[2], asked->crop[3]);
+    return media_crop(source, self->image);
+}
+
+/* An array that is the first input gives the source its metadata. */
+static qd_status load_raster(loading *self, media_source *source, const char *path, qd_input *input)
+{
+    const qd_port *port = self->port;
+    const bool is_first = port == qd_method_input(source->asked->command->method, 0);
+    const qd_load_params given = media_load_params(source);
+    self->params =
+        (qd_load_params){given.size,
+                         port->kind == QD_KIND_LABELS ? &(double){NAN} : NULL,
+                         -1,
+                         0,
+                         given.keep_going,
+                         given.volume || qd_metadata_flags(source->metadata) & QD_INPUT_VOLUME,
+                         given.channels_first};
+    QD_TRY(qd_source_open(source->context, path, &self->file));
+    const qd_status status = port->kind == QD_KIND_BANDS ? read_bands(self) : read_map(self);
+    qd_source_close(&self->file);
+    *input = (qd_input){port->name, self->array->data ? NULL : self->image,
+                        .array = self->array->data ? self->array : NULL,
+                        qd_metadata_flags(self->metadata)};
+    if (status == QD_OK && port->takes_volumes)
+        qd_mention_disagreement(source->context, path, self->metadata, source->metadata);
+    if (is_first)
+        source->metadata = self->metadata;
+    else
+        qd_metadata_destroy(self->metadata);
     return status;
 }
 
-static qd_status load(input_files *self, const media_source *source, const qd_port *port,
+static qd_status load(input_files *self, media_source *source, const qd_port *port,
                       const char *path)
 {
-    qd_context *context = source->context;
     const int place =
         port == qd_method_input(source->asked->command->method, 0) ? 0 : ++self->count;
     qd_input *input = &self->list[place];
@@ -71,37 +129,61 @@ static qd_status load(input_files *self, const media_source *source, const qd_po
     self->files[place].path = path;
     *input = (qd_input){port->name, image};
     if (port->kind == QD_KIND_MODEL) {
-        *input = (qd_input){port->name, .array = array};
-        return load_model(context, path, array);
-    }
-    if (port->kind == QD_KIND_BANDS) {
-        QD_TRY(load_bands(context, path, image, array));
-        *input = array->data ? (qd_input){port->name, .array = array} : *input;
+        QD_TRY(qd_band_model_load(source->context, path, &self->files[place].model));
+        *input = (qd_input){port->name, .model = self->files[place].model};
         return QD_OK;
     }
-    if (!qd_is_image_kind(port->kind))
-        return qd_read_numbers(context, path, QD_MAX_KERNEL_SIDE, image);
-    qd_load_params params;
-    qd_metadata *metadata;
-    qd_load_defaults(&params, sizeof params);
-    params.keep_going = source->asked->common[COMMON_KEEP_GOING] != NULL;
-    params.nodata = port->kind == QD_KIND_LABELS ? &(double){NAN} : NULL;
-    QD_TRY(qd_image_load_with(context, path, &params, image, &metadata));
-    input->flags = qd_metadata_flags(metadata);
-    qd_metadata_destroy(metadata);
-    const bool is_whole =
-        image->width == source->whole.width && image->height == source->whole.height;
-    return is_whole ? media_crop(source, image) : QD_OK;
+    if (place == 0 && qd_is_image_kind(port->kind)) {
+        QD_TRY(media_load_array(source, array));
+        *input = (qd_input){port->name, .array = array, qd_metadata_flags(source->metadata)};
+        return QD_OK;
+    }
+    if (port->kind != QD_KIND_BANDS && !qd_is_image_kind(port->kind))
+        return qd_read_numbers(source->context, path, QD_MAX_KERNEL_SIDE, image);
+    return load_raster(&(loading){source, port, .image = image, array}, source, path, input);
 }
 
-qd_status inputs_load(input_files *self, const media_source *source)
+/* --spacing takes the place of the file's, in the outputs that have no geometry of its too. */
+static qd_status settle_spacing(media_source *source)
+{
+    const double *given = source->asked->spacing;
+    if (given[0] > 0 && !source->metadata &&
+        !(source->metadata = calloc(1, sizeof *source->metadata)))
+        return qd_out_of_memory(source->context);
+    for (int axis = 0; axis < 3; axis++)
+        if (given[axis] > 0)
+            source->metadata->sides[axis] = given[axis];
+    return QD_OK;
+}
+
+/* The inputs that the first one's file states. */
+static qd_status add_facts(input_files *self, media_source *source, const qd_port *port)
+{
+    double facts[3] = {qd_metadata_nodata(source->metadata)};
+    const bool is_spacing = port->kind == QD_KIND_SPACING;
+    if (!is_spacing && (port->kind != QD_KIND_NODATA || isnan(facts[0])))
+        return QD_OK;
+    if (is_spacing) {
+        QD_TRY(settle_spacing(source));
+        qd_metadata_spacing(source->metadata, facts);
+    }
+    qd_array *array = &self->files[++self->count].array;
+    self->list[self->count] = (qd_input){port->name, .array = array};
+    QD_TRY(qd_table_create(source->context, 1, is_spacing ? 3 : 1, array));
+    memcpy(array->data, facts, qd_array_count(array) * sizeof *facts);
+    return QD_OK;
+}
+
+qd_status inputs_load(input_files *self, media_source *source)
 {
     const request *asked = source->asked;
     const qd_port *port;
-    const int first = !asked->command->takes_whole_files;
-    for (int i = first, operand = first; (port = qd_method_input(asked->command->method, i)); i++)
+    for (int i = !source->is_array, operand = i;
+         (port = qd_method_input(asked->command->method, i)); i++)
         if (port->presence == QD_REQUIRED && !port->flag)
             QD_TRY(load(self, source, port, asked->operands[operand++]));
+        else
+            QD_TRY(add_facts(self, source, port));
     for (int i = 0; i < MAX_OPTIONS; i++) {
         const option *flag = &asked->command->options[i];
         if (flag->kind == OPTION_INPUT && asked->options[i] &&
@@ -116,6 +198,8 @@ void inputs_free(input_files *self)
     for (int i = 0; i <= self->count; i++) {
         qd_image_free(&self->files[i].image);
         qd_array_free(&self->files[i].array);
+        qd_band_model_destroy(self->files[i].model);
+        self->files[i].model = NULL;
     }
 }
 

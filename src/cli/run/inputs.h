@@ -13,11 +13,13 @@ typedef struct input_files {
         const char *path;
         qd_image image;
         qd_array array;
+        qd_band_model *model;
     } files[1 + MAX_OPTIONS];
 } input_files;
 
-/* Call it after the source's first frame: --crop applies to the pictures of that size too. */
-qd_status inputs_load(input_files *self, const media_source *source);
+/* Call it after the source's first frame, if it has frames: --crop applies to the pictures of that
+ * size too. */
+qd_status inputs_load(input_files *self, media_source *source);
 
 /* Keeps their paths. */
 void inputs_free(input_files *self);

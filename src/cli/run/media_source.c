@@ -6,6 +6,8 @@
 #include "cli/run/files.h"
 #include "cli/run/outputs.h"
 #include "core/image.h"
+#include "media/arrays/array_file.h"
+#include "media/arrays/nifti.h"
 #include "media/pictures/nodata_value.h"
 #include "media/video/video.h"
 
@@ -23,7 +25,7 @@ static bool is_for_one_picture(const request *asked, int index)
     const option_kind kind = asked->command->options[index].kind;
     if (is_pictorial(asked, index))
         return !qd_is_video_name(path) && !is_standard_output(path);
-    return path && (kind == OPTION_TRACE || kind == OPTION_FIELD);
+    return path && (kind == OPTION_TRACE || kind == OPTION_FIELD || kind == OPTION_BANDS);
 }
 
 static qd_status check_moving(qd_context *context, const request *asked)
@@ -48,6 +50,29 @@ static int pictures_in(const request *asked)
     return asked->command->compares_frames ? asked->operand_count : 1;
 }
 
+static bool asks_for_array(const request *asked)
+{
+    bool does = asked->operand_count > 1 || request_has(asked, "volume") ||
+                request_has(asked, "channels-first");
+    for (int i = 0; i < MAX_OPTIONS; i++)
+        does |= is_raster(asked, i) && qd_nifti_extension(asked->options[i]);
+    return does;
+}
+
+/* With --frames, a TIFF's pages are a video whatever channels they have. */
+static qd_status choose_array(media_source *self, bool wants_video)
+{
+    const request *asked = self->asked;
+    const char *path = asked->operands[0];
+    self->is_array =
+        asks_for_array(asked) || (!(wants_video && qd_looks_like_tiff(path)) &&
+                                  qd_looks_like_array(path, !asked->common[COMMON_NO_ALPHA]));
+    if (self->is_array && (wants_video || is_video_file(path)))
+        return qd_fail(self->context, QD_ERROR_ARGUMENT,
+                       "%s: volumes, bands and NIfTI go with neither a video nor --frames", path);
+    return QD_OK;
+}
+
 qd_status media_open(media_source *self, qd_context *context, const request *asked)
 {
     const char *path = asked->operands[0];
@@ -55,6 +80,11 @@ qd_status media_open(media_source *self, qd_context *context, const request *ask
     *self =
         (media_source){context, asked, .bar = progress_start(asked->common[COMMON_QUIET] != NULL)};
     const bool wants_video = asked->common[COMMON_FRAMES] || writes_video(asked);
+    self->is_array = asked->command->takes_whole_files;
+    if (asked->command->takes_volumes && !self->is_array)
+        QD_TRY(choose_array(self, wants_video));
+    if (self->is_array)
+        return QD_OK;
     if (pictures_in(asked) > 1 && wants_video)
         return qd_fail(context, QD_ERROR_ARGUMENT,
                        "two pictures give one picture, and have no --frames");
@@ -102,13 +132,37 @@ qd_status media_crop(const media_source *self, qd_image *frame)
     return qd_name_file(self->context, media_path(self), status);
 }
 
+qd_load_params media_load_params(const media_source *self)
+{
+    const request *asked = self->asked;
+    return (qd_load_params){sizeof(qd_load_params),
+                            asked->common[COMMON_NODATA] ? &asked->nodata : NULL,
+                            self->pages ? asked->frames.first + self->count : -1,
+                            asked->common[COMMON_NO_ALPHA] != NULL,
+                            asked->common[COMMON_KEEP_GOING] != NULL,
+                            request_has(asked, "volume"),
+                            request_has(asked, "channels-first")};
+}
+
+qd_status media_load_array(media_source *self, qd_array *array)
+{
+    const request *asked = self->asked;
+    const qd_load_params params = media_load_params(self);
+    QD_TRY(qd_array_load(self->context, asked->operands, asked->operand_count, &params, array,
+                         &self->metadata));
+    self->whole = self->metadata->shape;
+    if (asked->common[COMMON_STRIP])
+        qd_metadata_strip(self->metadata);
+    return asked->common[COMMON_CROP]
+               ? qd_name_file(self->context, media_path(self),
+                              qd_array_crop(self->context, asked->crop, array, self->metadata))
+               : QD_OK;
+}
+
 static qd_status load_picture(media_source *self, qd_image *picture)
 {
     const request *asked = self->asked;
-    const qd_load_params params = {
-        sizeof params, asked->common[COMMON_NODATA] ? &asked->nodata : NULL,
-        self->pages ? asked->frames.first + self->count : -1,
-        asked->common[COMMON_NO_ALPHA] != NULL, asked->common[COMMON_KEEP_GOING] != NULL};
+    const qd_load_params params = media_load_params(self);
     qd_metadata_destroy(self->metadata);
     if (!self->pages) /* two pictures are two files */
         self->page_list.count = 0;

@@ -6,6 +6,8 @@
 
 #include "cli/run/interrupt.h"
 #include "cli/run/paths.h"
+#include "media/arrays/array_file.h"
+#include "media/arrays/nifti.h"
 #include "media/video/video.h"
 
 bool is_standard_output(const char *path)
@@ -30,13 +32,32 @@ bool is_pictorial(const request *asked, int index)
     return path && kind >= OPTION_PICTURE;
 }
 
+bool is_raster(const request *asked, int index)
+{
+    return is_pictorial(asked, index) ||
+           (asked->options[index] && asked->command->options[index].kind == OPTION_BANDS);
+}
+
+qd_status check_volume_outputs(qd_context *context, const request *asked)
+{
+    for (int i = 0; i < MAX_OPTIONS; i++)
+        if (is_raster(asked, i))
+            QD_TRY(qd_check_volume_name(context, asked->options[i]));
+    return QD_OK;
+}
+
 static qd_status check_name(qd_context *context, const request *asked, const char *path,
                             qd_need need)
 {
+    if (qd_nifti_extension(path) && asked->command->takes_volumes)
+        return QD_OK;
     if (qd_is_video_name(path) && asked->command->takes_video)
         return qd_check_video_name(context, path, need);
     const qd_status status = qd_check_picture_name(context, path, need);
-    if (asked->command->takes_video && qd_check_picture_name(NULL, path, QD_NEED_NOTHING) != QD_OK)
+    const bool is_unknown = qd_check_picture_name(NULL, path, QD_NEED_NOTHING) != QD_OK;
+    if (asked->command->takes_volumes && is_unknown)
+        qd_set_error(context, "%s; .nii or .nii.gz", context->error);
+    if (asked->command->takes_video && is_unknown)
         qd_set_error(context, "%s; or for a video, .mp4, .mov, .webm, .mkv, .avi or .nut",
                      context->error);
     return status;
@@ -81,7 +102,8 @@ static qd_status check_output(qd_context *context, const request *asked, int ind
     const char *path = asked->options[index];
     if (!*path)
         return qd_fail(context, QD_ERROR_ARGUMENT, "--%s needs a file's name", output->name);
-    if (strrchr(path, '.') && strcasecmp(strrchr(path, '.'), ".gz") == 0)
+    if (strrchr(path, '.') && strcasecmp(strrchr(path, '.'), ".gz") == 0 &&
+        !(qd_nifti_extension(path) && is_raster(asked, index)))
         return qd_fail(context, QD_ERROR_ARGUMENT,
                        "%s: outputs are not compressed; write to - and pipe that to gzip", path);
     QD_TRY(check_distinct(context, asked, index));
@@ -89,7 +111,7 @@ static qd_status check_output(qd_context *context, const request *asked, int ind
         QD_TRY(check_standard_output(context, asked, output));
     if (output->kind >= OPTION_PICTURE)
         QD_TRY(check_name(context, asked, path, (qd_need)(output->kind - OPTION_PICTURE)));
-    else if (is_pictorial(asked, index) || output->kind == OPTION_BANDS)
+    else if (is_raster(asked, index))
         QD_TRY(check_name(context, asked, path, QD_NEED_NOTHING));
     return qd_check_writable(context, &command_drafts, path);
 }

@@ -21,4 +21,10 @@ bool is_standard_output(const char *path);
 /* Whether that option was given, and is to be a picture or a video. */
 bool is_pictorial(const request *asked, int index);
 
+/* Whether it has values for each pixel: it is pictorial, or has bands. */
+bool is_raster(const request *asked, int index);
+
+/* Whether each of those has a name that a volume can go to. */
+qd_status check_volume_outputs(qd_context *context, const request *asked);
+
 #endif

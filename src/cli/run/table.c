@@ -5,15 +5,27 @@
 typedef struct table_format {
     const media_source *source;
     const qd_column *columns;
-    bool has_frame; /* a first column, with the number of the latest frame */
-    bool has_times; /* last columns, with the time of each frame that a row names */
+    int width;           /* of the table */
+    int plain, repeated; /* how many columns come once, and how many for each band */
+    bool has_frame;      /* a first column, with the number of the latest frame */
+    bool has_times;      /* last columns, with the time of each frame that a row names */
 } table_format;
+
+static const qd_column *column_at(const table_format *self, int place)
+{
+    return &self->columns[place < self->plain
+                              ? place
+                              : self->plain + (place - self->plain) % self->repeated];
+}
 
 static void write_header(const table_format *self, FILE *stream)
 {
     fputs(self->has_frame ? "frame," : "", stream);
-    for (const qd_column *column = self->columns; column->name; column++)
-        fprintf(stream, "%s%s", column > self->columns ? "," : "", column->name);
+    for (int i = 0; i < self->width; i++) {
+        fprintf(stream, "%s%s", i > 0 ? "," : "", column_at(self, i)->name);
+        if (i >= self->plain)
+            fprintf(stream, "%d", (i - self->plain) / self->repeated);
+    }
     fputs(self->has_times && self->has_frame ? ",seconds" : "", stream);
     for (const qd_column *column = self->columns; self->has_times && column->name; column++)
         if (column->is_frame)
@@ -37,11 +49,13 @@ static void write_row(const table_format *self, const double *values, FILE *stre
     const int latest = first + self->source->count - 1;
     if (self->has_frame)
         fprintf(stream, "%d,", latest);
-    for (int i = 0; self->columns[i].name; i++) {
-        const qd_column *column = &self->columns[i];
+    for (int i = 0; i < self->width; i++) {
+        const qd_column *column = column_at(self, i);
         fputs(i > 0 ? "," : "", stream);
+        if (isnan(values[i])) /* as the mean of no pixels */
+            continue;
         if (column->decimals < 0)
-            fprintf(stream, "%.6g", values[i]);
+            fprintf(stream, "%.*g", -6 * column->decimals, values[i]);
         else
             fprintf(stream, "%.*f", column->decimals,
                     column->is_frame ? values[i] + first : values[i]);
@@ -58,10 +72,13 @@ void write_table(const media_source *source, const qd_port *port, const qd_array
                  FILE *stream)
 {
     const request *asked = source->asked;
-    const table_format format = {source, port->columns,
-                                 port->is_per_frame &&
-                                     (source->is_moving || asked->command->compares_frames),
-                                 asked->common[COMMON_TIMES] != NULL};
+    table_format format = {source, port->columns,
+                           .has_frame = port->is_per_frame &&
+                                        (source->is_moving || asked->command->compares_frames),
+                           asked->common[COMMON_TIMES] != NULL};
+    for (const qd_column *column = port->columns; column->name; column++)
+        ++*(is_repeated(column) ? &format.repeated : &format.plain);
+    format.width = format.repeated > 0 ? (int)table->shape[1] : format.plain;
     if (!port->is_per_frame || source->count == 1)
         write_header(&format, stream);
     for (int64_t row = 0; row < table->shape[0]; row++)

@@ -4,7 +4,15 @@
 
 #include <stdio.h>
 
+#include <string.h>
+
 #include "cli/run/media_source.h"
+
+/* Whether it comes once for each band. */
+static inline bool is_repeated(const qd_column *column)
+{
+    return column->name[strlen(column->name) - 1] == '_';
+}
 
 /* The rows for the source's latest frame, or for all of it, after the header if they are the first.
  * Frames are numbered as in their video. */

@@ -7,8 +7,7 @@
 #include "cli/run/table.h"
 #include "core/array.h"
 #include "core/image.h"
-#include "core/model.h"
-#include "media/arrays/npy.h"
+#include "media/arrays/array_file.h"
 #include "media/models/model.h"
 #include "media/pictures/nodata_value.h"
 #include "media/video/video.h"
@@ -136,38 +135,40 @@ static void write_field(const qd_array *field, FILE *stream)
     fwrite(field->data, sizeof(float), qd_array_count(field), stream);
 }
 
-static qd_status write_array(const media_source *source, const qd_port *port, const qd_array *array,
-                             FILE *stream)
+static qd_status write_model(qd_context *context, qd_job *job, const qd_port *port, FILE *stream)
 {
-    qd_model model;
-    if (port->kind == QD_KIND_TABLE)
-        write_table(source, port, array, stream);
-    else if (port->kind == QD_KIND_FIELD)
-        write_field(array, stream);
-    else if (port->kind == QD_KIND_BANDS)
-        qd_write_npy(stream, array);
-    else
-        QD_TRY(qd_model_from_array(source->context, array, &model));
-    return port->kind == QD_KIND_MODEL ? qd_write_model(source->context, stream, &model) : QD_OK;
+    qd_band_model *model;
+    QD_TRY(qd_job_output_model(job, port->name, &model));
+    const qd_status status = qd_write_model(context, stream, model);
+    qd_band_model_destroy(model);
+    return status;
 }
 
-static qd_status write_band_as_picture(writers *self, qd_job *job, int index)
+static qd_status write_numbers(const media_source *source, qd_job *job, const qd_port *port,
+                               FILE *stream)
+{
+    qd_array array;
+    QD_TRY(qd_job_output_array(job, port->name, &array));
+    if (port->kind == QD_KIND_TABLE)
+        write_table(source, port, &array, stream);
+    else
+        write_field(&array, stream);
+    qd_array_free(&array);
+    return QD_OK;
+}
+
+/* Bands, or any image of an input that is an array. */
+static qd_status write_raster(writers *self, qd_job *job, int index)
 {
     const request *asked = self->source->asked;
-    qd_context *context = self->source->context;
-    qd_port port = *asked->command->options[index].port;
+    const qd_port *port = asked->command->options[index].port;
+    const qd_save_params params = {
+        sizeof params,  self->source->metadata,      port,
+        asked->quality, port->kind != QD_KIND_BANDS, qd_job_depth(job) > 0};
     qd_array array;
-    QD_TRY(qd_job_output_array(job, port.name, &array));
-    port.is_map = 1;
-    const qd_save_params params = {sizeof params, self->source->metadata, &port, asked->quality};
-    qd_image band = {.channels = 1, QD_F32, .data = array.data};
-    qd_job_size(job, &band.width, &band.height);
-    band.stride = (size_t)band.width * sizeof(float);
-    const qd_status status =
-        qd_array_count(&array) == (size_t)band.width * (size_t)band.height
-            ? qd_image_write(context, &command_drafts, asked->options[index], &band, &params)
-            : qd_fail(context, QD_ERROR_ARGUMENT, "%s: a picture holds only one band; use .npy",
-                      asked->options[index]);
+    QD_TRY(qd_job_output_array(job, port->name, &array));
+    const qd_status status = qd_array_write(self->source->context, &command_drafts,
+                                            asked->options[index], &array, &params);
     qd_array_free(&array);
     return status;
 }
@@ -178,14 +179,11 @@ static qd_status write_data(writers *self, qd_job *job, int index)
     const request *asked = self->source->asked;
     const qd_port *port = asked->command->options[index].port;
     const char *path = asked->options[index];
-    if (port->kind == QD_KIND_BANDS && !qd_is_npy_name(path) && !is_standard_output(path))
-        return write_band_as_picture(self, job, index);
     FILE *stream;
-    qd_array array;
     QD_TRY(writer_stream(self, index, &stream));
-    QD_TRY(qd_job_output_array(job, port->name, &array));
-    const qd_status status = write_array(self->source, port, &array, stream);
-    qd_array_free(&array);
+    const qd_status status = port->kind == QD_KIND_MODEL
+                                 ? write_model(self->source->context, job, port, stream)
+                                 : write_numbers(self->source, job, port, stream);
     if (fflush(stream) != 0 || ferror(stream))
         return qd_fail_to(self->source->context, "write", path, errno);
     return status;
@@ -210,9 +208,10 @@ static qd_status write_outputs(writers *self, qd_job *job, bool per_frame)
     const qd_port *port;
     for (int i = 0; i < MAX_OPTIONS; i++) {
         port = is_output(asked, i) ? asked->command->options[i].port : NULL;
-        if (port && is_pictorial(asked, i) && per_frame == self->source->is_moving)
-            QD_TRY(write_picture(self, job, i));
-        else if (port && !is_pictorial(asked, i) && per_frame == (port->is_per_frame != 0))
+        const bool is_picture = is_pictorial(asked, i) && !self->source->is_array;
+        if (port && is_raster(asked, i) && per_frame == self->source->is_moving)
+            QD_TRY((is_picture ? write_picture : write_raster)(self, job, i));
+        else if (port && !is_raster(asked, i) && per_frame == (port->is_per_frame != 0))
             QD_TRY(write_data(self, job, i));
     }
     for (int i = 0;

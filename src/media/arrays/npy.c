@@ -168,6 +168,15 @@ qd_status qd_read_npy(qd_context *context, FILE *stream, size_t size, qd_array *
     return status;
 }
 
+qd_status qd_peek_npy(qd_context *context, FILE *stream, int64_t shape[4], qd_array *array)
+{
+    layout found;
+    QD_TRY(read_header(context, stream, &found));
+    memcpy(shape, found.shape, sizeof found.shape);
+    *array = (qd_array){found.dimensions, found.sample, shape};
+    return QD_OK;
+}
+
 static void format_shape(int dimensions, const int64_t *shape, char *text, size_t room)
 {
     int used = snprintf(text, room, "(");

@@ -11,6 +11,9 @@ enum { QD_NPY_FIRST_BYTE = 0x93 };
  * The stream has `size` bytes. */
 qd_status qd_read_npy(qd_context *context, FILE *stream, size_t size, qd_array *array);
 
+/* Its type and its shape alone, which goes into `shape`. */
+qd_status qd_peek_npy(qd_context *context, FILE *stream, int64_t shape[4], qd_array *array);
+
 /* A square of float32 or float64, with no copy beside it. Free it even after a failure. */
 qd_status qd_read_npy_matrix(qd_context *context, FILE *stream, qd_matrix *matrix);
 

@@ -4,7 +4,7 @@
 
 #include "platform/output.h"
 
-/* A qd_write_fn for a qd_model that has been checked. */
+/* A qd_write_fn for a qd_band_model that has been checked. */
 qd_status qd_write_model(qd_context *context, FILE *stream, const void *content);
 
 #endif

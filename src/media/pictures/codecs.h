@@ -5,6 +5,13 @@
 #include "media/pictures/metadata.h"
 #include "media/pictures/picture.h"
 
+/* How a TIFF's pages run through its channels, slices and times. */
+enum { QD_CHANNEL_AXIS, QD_SLICE_AXIS, QD_TIME_AXIS, QD_PAGE_AXES };
+typedef struct qd_page_axes {
+    int sizes[QD_PAGE_AXES], steps[QD_PAGE_AXES]; /* zeros if the file does not say */
+    bool are_unnamed; /* it says that there are several, but not which */
+} qd_page_axes;
+
 /* One file on its way in. A reader fills in the image, as it is stored, and all that it finds. */
 typedef struct qd_reading {
     qd_context *context;
@@ -15,9 +22,15 @@ typedef struct qd_reading {
     qd_metadata metadata;
     int orientation;        /* as EXIF counts, from 1 to 8; 0 takes it from the metadata's EXIF */
     const char *remarks[8]; /* notices for if it succeeds, such as what is left unread */
+    /* For a TIFF that is to be an array: the image has a channel for each sample, and no alpha. */
+    bool wants_bands;
+    qd_page_axes axes;
 } qd_reading;
 
 void qd_remark(qd_reading *reading, const char *remark);
+
+/* Gives them as notices. */
+void qd_say_remarks(qd_reading *reading);
 
 /* Remarks that the later frames are not read, unless the first was asked for by number. */
 void qd_remark_animation(qd_reading *reading);
@@ -45,6 +58,7 @@ typedef struct qd_picture {
     qd_image image;
     qd_metadata metadata;
     int quality;
+    bool has_bands; /* for TIFF: any number of channels, none of which is alpha */
 } qd_picture;
 
 qd_status qd_write_bmp(qd_context *context, FILE *stream, const void *picture);

@@ -10,6 +10,7 @@
 #include "core/image.h"
 #include "core/params.h"
 #include "engine/context.h"
+#include "media/arrays/nifti.h"
 #include "media/arrays/npy.h"
 #include "media/pictures/codecs.h"
 #include "media/pictures/exif.h"
@@ -44,7 +45,7 @@ static bool is_camera_raw(const qd_source *file)
            qd_source_has(file, 0, "FUJIFILM");
 }
 
-static bool is_tiff(const qd_source *file)
+bool qd_is_tiff(const qd_source *file)
 {
     return qd_source_has(file, 0, "II") || qd_source_has(file, 0, "MM");
 }
@@ -76,7 +77,7 @@ bool qd_looks_like_picture(const char *path)
 
 bool qd_looks_like_tiff(const char *path)
 {
-    return looks_like(path, is_tiff);
+    return looks_like(path, qd_is_tiff);
 }
 
 void qd_remark(qd_reading *reading, const char *remark)
@@ -99,8 +100,13 @@ static qd_status decode(qd_reading *self)
     const qd_source *file = self->file;
     if (is_camera_raw(file))
         return qd_camera_raw(self->context);
-    if (is_tiff(file))
+    if (qd_is_tiff(file))
         return qd_read_tiff(self);
+    if (qd_is_nifti(file))
+        return qd_fail(
+            self->context, QD_ERROR_FORMAT,
+            "this is a NIfTI volume, and no picture; segment and label take it, and from "
+            "a pipe with --volume");
     if (self->params.page > 0)
         return qd_fail(self->context, QD_ERROR_ARGUMENT, "only a TIFF has pages");
     if (qd_source_has(file, 0, "\xff\xd8"))
@@ -160,6 +166,14 @@ static bool has_world_file(const char *path)
     return false;
 }
 
+void qd_say_remarks(qd_reading *reading)
+{
+    if (!qd_metadata_is_placed(&reading->metadata) && has_world_file(reading->file->name))
+        qd_remark(reading, "its world file is not read, so outputs have no place on the map");
+    for (int i = 0; i < QD_COUNT(reading->remarks) && reading->remarks[i]; i++)
+        qd_notice(reading->context, "%s: %s", reading->file->name, reading->remarks[i]);
+}
+
 static qd_status read_all(qd_reading *self)
 {
     qd_image *image = &self->image;
@@ -169,11 +183,8 @@ static qd_status read_all(qd_reading *self)
         QD_TRY(qd_image_set_channels(self->context, image, image->channels - 1));
     QD_TRY(turn_upright(self));
     QD_TRY(apply_nodata(self));
-    if (!qd_metadata_is_placed(&self->metadata) && has_world_file(self->file->name))
-        qd_remark(self, "its world file is not read, so outputs have no place on the map");
     self->metadata.shape = (qd_image){image->width, image->height, image->channels, image->sample};
-    for (int i = 0; i < QD_COUNT(self->remarks) && self->remarks[i]; i++)
-        qd_notice(self->context, "%s: %s", self->file->name, self->remarks[i]);
+    qd_say_remarks(self);
     return QD_OK;
 }
 
@@ -212,11 +223,14 @@ static qd_status read_once(qd_reading reading, qd_image *image, qd_metadata **me
     return status;
 }
 
-qd_status qd_image_read(qd_context *context, const qd_source *file, qd_image *image)
+qd_status qd_image_read(qd_context *context, const qd_source *file, const qd_load_params *params,
+                        qd_image *image, qd_metadata **metadata)
 {
     qd_reading reading = {context, file};
     qd_load_defaults(&reading.params, sizeof reading.params);
-    return read_once(reading, image, NULL);
+    if (params)
+        reading.params = *params;
+    return read_once(reading, image, metadata);
 }
 
 qd_status qd_image_decode(qd_context *context, qd_bytes file, qd_image *image,

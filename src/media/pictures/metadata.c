@@ -1,9 +1,11 @@
 #include "media/pictures/metadata.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/context.h"
+#include "media/arrays/nifti.h"
 
 bool qd_bytes_set(qd_bytes *bytes, const void *data, size_t size)
 {
@@ -29,6 +31,7 @@ bool qd_metadata_copy(const qd_metadata *self, qd_metadata *copy)
     *copy = *self;
     bool had_memory = own(&copy->profile);
     had_memory &= own(&copy->exif);
+    had_memory &= own(&copy->nifti);
     for (int i = 0; i < QD_GEO_TAGS; i++)
         had_memory &= own(&copy->geo[i]);
     return had_memory;
@@ -46,6 +49,7 @@ void qd_metadata_strip(qd_metadata *metadata)
         return;
     drop(&metadata->profile);
     drop(&metadata->exif);
+    drop(&metadata->nifti);
     for (int i = 0; i < QD_GEO_TAGS; i++)
         drop(&metadata->geo[i]);
     metadata->resolution = (qd_resolution){0};
@@ -74,7 +78,32 @@ unsigned qd_metadata_flags(const qd_metadata *metadata)
         return 0;
     return (metadata->is_lossy ? QD_INPUT_LOSSY : 0) |
            (metadata->is_masked || metadata->has_plain_alpha ? QD_INPUT_MASKED : 0) |
-           (metadata->is_signed ? QD_INPUT_SIGNED : 0);
+           (metadata->is_signed ? QD_INPUT_SIGNED : 0) |
+           (metadata->is_volume ? QD_INPUT_VOLUME : 0) | (metadata->is_array ? QD_INPUT_BANDS : 0);
+}
+
+void qd_metadata_spacing(const qd_metadata *metadata, double *sides)
+{
+    for (int axis = 0; sides && axis < 3; axis++)
+        sides[axis] = metadata && metadata->sides[axis] > 0 ? metadata->sides[axis] : 1;
+}
+
+double qd_metadata_nodata(const qd_metadata *metadata)
+{
+    return metadata && metadata->is_array && metadata->has_nodata ? metadata->nodata : NAN;
+}
+
+bool qd_metadata_agree(const qd_metadata *self, const qd_metadata *other)
+{
+    for (qd_geo_tag tag = QD_GEO_SCALE; tag <= QD_GEO_TRANSFORM; tag++) {
+        const double *ours = (const double *)(void *)self->geo[tag].data;
+        const double *theirs = (const double *)(void *)other->geo[tag].data;
+        const size_t size = self->geo[tag].size;
+        for (size_t i = 0; size == other->geo[tag].size && i < size / sizeof(double); i++)
+            if (fabs(ours[i] - theirs[i]) > 1e-7 * fabs(ours[i]) + 1e-3 * self->sides[0])
+                return false;
+    }
+    return !self->nifti.data || !other->nifti.data || qd_nifti_agree(self->nifti, other->nifti);
 }
 
 bool qd_metadata_is_placed(const qd_metadata *self)
@@ -115,6 +144,8 @@ void qd_metadata_crop(qd_metadata *metadata, int x, int y, int width, int height
     metadata->shape.width = width;
     metadata->shape.height = height;
     move_tiepoints(metadata, x, y);
+    if (metadata->nifti.data)
+        qd_nifti_crop(metadata->nifti, x, y);
     double *matrix = doubles_of(metadata, QD_GEO_TRANSFORM, 16);
     for (int row = 0; matrix && row < 3; row++)
         matrix[4 * row + 3] += matrix[4 * row] * x + matrix[4 * row + 1] * y;

@@ -36,6 +36,9 @@ struct qd_metadata {
     qd_bytes exif;    /* with JPEG's "Exif" prefix */
     qd_resolution resolution;
     qd_bytes geo[QD_GEO_TAGS]; /* each tag's values */
+    qd_bytes nifti;            /* its header, in the form that arrays/nifti.c keeps */
+    double sides[3];           /* of a pixel or a voxel; zeros unless the file is calibrated */
+    bool is_array, is_volume;  /* it describes an array in the file's own values, and no image */
     bool has_nodata;
     double nodata;        /* as the image stores it, so shifted if the file is signed */
     bool is_masked;       /* the image has alpha only to mark that value */
@@ -54,6 +57,9 @@ void qd_metadata_clear(qd_metadata *self);
 
 /* Whether it has a place on a map. */
 bool qd_metadata_is_placed(const qd_metadata *self);
+
+/* Whether the two have their pixels in the same places, or one does not say. */
+bool qd_metadata_agree(const qd_metadata *self, const qd_metadata *other);
 
 /* Pixels to the metre; 0 if it has no unit of length. */
 double qd_pixels_per_metre(const qd_resolution *resolution, double pixels);

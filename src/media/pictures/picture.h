@@ -11,8 +11,9 @@ enum { QD_JPEG_QUALITY = 95 };
 qd_status qd_image_decode(qd_context *context, qd_bytes file, qd_image *image,
                           qd_metadata **metadata);
 
-/* As qd_image_load(), from an open file. */
-qd_status qd_image_read(qd_context *context, const qd_source *file, qd_image *image);
+/* As qd_image_load_with(), from an open file. */
+qd_status qd_image_read(qd_context *context, const qd_source *file, const qd_load_params *params,
+                        qd_image *image, qd_metadata **metadata);
 
 /* Where a TIFF's pages are. It starts empty, and `offsets` is to be freed with free(). */
 typedef struct qd_page_list {
@@ -40,6 +41,7 @@ qd_status qd_image_write_new(qd_context *context, qd_drafts *drafts, const char 
 /* By its first bytes, which tell all formats but TGA. */
 bool qd_looks_like_picture(const char *path);
 bool qd_looks_like_tiff(const char *path);
+bool qd_is_tiff(const qd_source *file);
 
 /* Its pixels by its header, or 0 if that takes more than a glance. */
 double qd_guess_pixels(const char *path);

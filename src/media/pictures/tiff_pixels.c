@@ -8,6 +8,8 @@
 
 #include "core/context.h"
 #include "core/image.h"
+#include "core/memory.h"
+#include "core/raster.h"
 #include "core/simd.h"
 #include "media/pictures/nodata_value.h"
 
@@ -207,8 +209,12 @@ static qd_status create_image(qd_context *context, const layout *page, qd_image 
     QD_TRY(check_samples(context, page));
     const bool is_real = page->format == SAMPLEFORMAT_IEEEFP || page->bits > 16;
     const qd_sample whole = page->bits > 8 ? QD_U16 : QD_U8;
-    return qd_image_create(context, (int)page->width, (int)page->height,
-                           page->colours + (page->alpha != 0), is_real ? QD_F32 : whole, image);
+    const int channels = page->colours + (page->alpha != 0);
+    QD_TRY(qd_check_raster_size(context, page->width, page->height, 1, channels));
+    *image = (qd_image){(int)page->width, (int)page->height, channels, is_real ? QD_F32 : whole};
+    image->stride = page->width * qd_pixel_size(image);
+    image->data = qd_large_array(page->height, image->stride);
+    return image->data ? QD_OK : qd_out_of_memory(context);
 }
 
 static qd_status read_samples(qd_context *context, TIFF *tiff, const layout *page,
@@ -334,7 +340,9 @@ static qd_status hide_entry(qd_reading *reading, TIFF *tiff, layout page, double
 
 qd_status qd_read_tiff_pixels(qd_reading *reading, TIFF *tiff, const double *nodata)
 {
-    const layout page = describe(tiff, !reading->params.no_alpha);
+    layout page = describe(tiff, !reading->params.no_alpha && !reading->wants_bands);
+    if (reading->wants_bands && page.photometric <= PHOTOMETRIC_RGB)
+        page.colours = qd_max(page.samples, page.colours);
     QD_TRY(qd_check_size(reading->context, page.width, page.height));
     if (page.photometric <= PHOTOMETRIC_RGB)
         return read_plain(reading, tiff, page, nodata);
@@ -346,4 +354,10 @@ qd_status qd_read_tiff_pixels(qd_reading *reading, TIFF *tiff, const double *nod
     if (nodata)
         qd_set_nodata(&reading->metadata, &reading->image, *nodata);
     return QD_OK;
+}
+
+bool qd_tiff_has_spare_samples(TIFF *tiff, bool wants_alpha)
+{
+    const layout page = describe(tiff, wants_alpha);
+    return page.photometric <= PHOTOMETRIC_RGB && page.samples > page.colours + (page.alpha != 0);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/context.h"
+#include "media/pictures/tiff_description.h"
 #include "media/pictures/tiff_exif.h"
 #include "media/pictures/tiff_pixels.h"
 #include "media/pictures/tiff_tags.h"
@@ -63,7 +64,7 @@ static qd_status find_page(qd_reading *reading, TIFF *tiff, uint64_t *offset)
         return qd_fail(reading->context, QD_ERROR_ARGUMENT,
                        "it has no frame %d: its pages count from 0 to %d", wanted, pages - 1);
     if (wanted < 0 && pages > 1)
-        qd_remark(reading, "only the first page is read");
+        qd_remark(reading, "only the first page is read; segment reads all with --volume");
     *offset = reading->pages->offsets[wanted < 0 ? 0 : wanted];
     return QD_OK;
 }
@@ -82,7 +83,9 @@ static qd_status read_first_tags(qd_reading *reading, TIFF *tiff)
 {
     if (is_camera_raw(tiff))
         return qd_camera_raw(reading->context);
-    if (is_stack(tiff))
+    if (reading->wants_bands)
+        reading->axes = qd_tiff_read_axes(tiff);
+    else if (is_stack(tiff))
         qd_remark(reading, "only the first image of this ImageJ stack is read");
     if (qd_tiff_has_scale(tiff))
         qd_remark(reading, "GDAL's scale and offset are neither applied nor carried along");

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/numeric.h"
+#include "media/pictures/tiff_description.h"
 
 /* A tag that libtiff may not know. A program can have taught it, as GDAL does, in its own way. */
 typedef struct foreign_tag {
@@ -50,63 +51,41 @@ static void set_tag(TIFF *tiff, foreign_tag tag, qd_bytes values)
         TIFFSetField(tiff, tag.number, values.data);
 }
 
-/* NaN if there is none. */
-static double parse_number(const char *text)
-{
-    char *end;
-    const locale_t outer = qd_use_c_locale();
-    const double value = strtod(text, &end);
-    qd_restore_locale(outer);
-    return end > text ? value : NAN;
-}
-
-/* What follows `key` in the text, or "". */
-static const char *after(const char *text, const char *key)
-{
-    const char *found = strstr(text, key);
-    return found ? found + strlen(key) : "";
-}
-
-/* OME-TIFF gives a pixel's size in its XML, and in micrometres unless it names another unit. */
-static void read_ome_size(const char *xml, qd_resolution *resolution)
-{
-    const double width = parse_number(after(xml, " PhysicalSizeX=\""));
-    const double height = parse_number(after(xml, " PhysicalSizeY=\""));
-    const char *unit = after(xml, " PhysicalSizeXUnit=\"");
-    const bool is_micron = !*unit || *unit == '&' || *unit & 0x80;
-    if (!(width > 0 && height > 0))
-        return;
-    *resolution = (qd_resolution){1 / width, 1 / height, QD_UNIT_NONE, "micron"};
-    if (!is_micron)
-        sscanf(unit, "%31[^\"]", resolution->unit_name);
-}
-
 static void read_resolution(TIFF *tiff, qd_resolution *resolution)
 {
     float x = 0;
     float y = 0;
     uint16_t unit = RESUNIT_INCH;
-    const char *text = "";
     TIFFGetField(tiff, TIFFTAG_XRESOLUTION, &x);
     TIFFGetField(tiff, TIFFTAG_YRESOLUTION, &y);
     TIFFGetField(tiff, TIFFTAG_RESOLUTIONUNIT, &unit);
-    TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &text);
     if (x > 0 && y > 0 && !resolution->unit_name[0])
         *resolution = (qd_resolution){x, y, (qd_unit)unit};
-    if (strstr(text, "ImageJ=") == text && resolution->unit == QD_UNIT_NONE)
-        sscanf(after(text, "\nunit="), "%31[^\n]", resolution->unit_name);
-    else if (strstr(text, "<OME"))
-        read_ome_size(text, resolution);
+}
+
+/* A pixel's sides on the map. */
+static void measure_on_map(qd_metadata *metadata)
+{
+    const double *scale = (const double *)(void *)metadata->geo[QD_GEO_SCALE].data;
+    const double *matrix = (const double *)(void *)metadata->geo[QD_GEO_TRANSFORM].data;
+    for (int axis = 0; axis < 2; axis++) {
+        if (metadata->geo[QD_GEO_SCALE].size >= sizeof(double[2]))
+            metadata->sides[axis] = fabs(scale[axis]);
+        else if (metadata->geo[QD_GEO_TRANSFORM].size >= sizeof(double[16]))
+            metadata->sides[axis] = hypot(matrix[axis], matrix[4 + axis]);
+    }
 }
 
 bool qd_tiff_read_tags(TIFF *tiff, qd_metadata *metadata)
 {
     read_resolution(tiff, &metadata->resolution);
+    qd_tiff_read_calibration(tiff, metadata);
     for (int i = 0; i < QD_GEO_TAGS; i++) {
         const qd_bytes values = get_tag(tiff, geo_tags[i]);
         if (values.size > 0 && !qd_bytes_set(&metadata->geo[i], values.data, values.size))
             return false;
     }
+    measure_on_map(metadata);
     uint32_t size;
     const void *profile;
     return !TIFFGetField(tiff, TIFFTAG_ICCPROFILE, &size, &profile) ||
@@ -120,7 +99,7 @@ bool qd_tiff_read_nodata(TIFF *tiff, double *value)
     if (stored.size == 0)
         return false;
     memcpy(text, stored.data, stored.size < sizeof text ? stored.size : sizeof text - 1);
-    *value = parse_number(text);
+    *value = qd_tiff_number(text);
     return true;
 }
 

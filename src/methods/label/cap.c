@@ -26,36 +26,28 @@ static double quantile(const int counts[OCTAVES], double share)
     return octave > 0 ? ldexp(1, octave - 127) : 0;
 }
 
-/* The label at the other end of a pixel's edge. */
-static int label_across(const qd_lattice *lattice, int x, int y, int edge)
-{
-    return *qd_pixel_label(lattice, x + qd_step_x[2 * edge], y + qd_step_y[2 * edge]);
-}
-
 bool qd_weight_cap_choose(qd_weight_cap *self, const qd_lattice *lattice, const qd_bands *costs,
                           const qd_bands *weights, double beta)
 {
     int steps[OCTAVES] = {0}; /* between the costs of two labels, which take turns */
     int sizes[OCTAVES] = {0};
-    for (int y = 0; y < lattice->height; y++) {
-        for (int x = 0; x < lattice->width; x++) {
-            if (*qd_pixel_label(lattice, x, y) == QD_VOID)
+    for (int row = 0; row < qd_extent_rows(lattice->extent); row++) {
+        for (qd_voxel at = qd_voxel_in_row(lattice->extent, 0, row); at.x < costs->width; at.x++) {
+            if (*qd_voxel_label(lattice, at) == QD_VOID)
                 continue;
-            const int k = (x + y) % (costs->count - 1);
-            tally(steps,
-                  fabsf(*qd_band_value(costs, x, y, k) - *qd_band_value(costs, x, y, k + 1)));
-            for (int edge = 0; edge < weights->count; edge++)
-                if (label_across(lattice, x, y, edge) != QD_VOID &&
-                    *qd_band_value(weights, x, y, edge) > 0)
-                    tally(sizes, *qd_band_value(weights, x, y, edge));
+            const int k = (at.x + row) % (costs->count - 1);
+            tally(steps, fabsf(*qd_band_voxel(costs, at, k) - *qd_band_voxel(costs, at, k + 1)));
+            for (int edge = 0; edge < lattice->neighbours / 2; edge++)
+                if (qd_neighbour_label(lattice, at, 2 * edge) != QD_VOID &&
+                    *qd_band_voxel(weights, at, edge) > 0)
+                    tally(sizes, *qd_band_voxel(weights, at, edge));
         }
     }
     const double most = 32 * fmax(quantile(steps, 0.5) / beta, quantile(sizes, 0.25));
     *self = (qd_weight_cap){INFINITY};
     if (!(quantile(sizes, 1) > 2 * most))
         return true;
-    const size_t size =
-        (size_t)weights->width * (size_t)weights->height * (size_t)weights->count * sizeof(float);
+    const size_t size = qd_extent_count(lattice->extent) * (size_t)weights->count * sizeof(float);
     *self = (qd_weight_cap){(float)most, *weights};
     self->weights.values = malloc(size);
     return self->weights.values && memcpy(self->weights.values, weights->values, size);
@@ -64,13 +56,14 @@ bool qd_weight_cap_choose(qd_weight_cap *self, const qd_lattice *lattice, const 
 double qd_weight_cap_excess(const qd_weight_cap *self, const qd_lattice *lattice)
 {
     double sum = 0;
-    for (int y = 0; y < self->weights.height; y++) {
-        for (int x = 0; x < self->weights.width; x++) {
-            const int own = *qd_pixel_label(lattice, x, y);
-            for (int edge = 0; own != QD_VOID && edge < self->weights.count; edge++) {
-                const int other = label_across(lattice, x, y, edge);
+    for (int row = 0; row < qd_extent_rows(lattice->extent); row++) {
+        qd_voxel at = qd_voxel_in_row(lattice->extent, 0, row);
+        for (; at.x < self->weights.width; at.x++) {
+            const int own = *qd_voxel_label(lattice, at);
+            for (int edge = 0; own != QD_VOID && edge < lattice->neighbours / 2; edge++) {
+                const int other = qd_neighbour_label(lattice, at, 2 * edge);
                 if (other != own && other != QD_VOID)
-                    sum += fmax((double)*qd_band_value(&self->weights, x, y, edge) - self->most, 0);
+                    sum += fmax((double)*qd_band_voxel(&self->weights, at, edge) - self->most, 0);
             }
         }
     }

@@ -6,6 +6,7 @@
 #include "solvers/potts/contrast.h"
 #include "solvers/potts/job.h"
 #include "solvers/potts/paint.h"
+#include "solvers/potts/presence.h"
 #include "solvers/potts/tables.h"
 
 #define FIELD(name) offsetof(qd_label_params, name)
@@ -14,8 +15,7 @@
 static const qd_param declared[] = {
     {"beta", FIELD(beta), QD_PARAM_REAL, 1, 1, 0, 1e9,
      .help = "cost of two neighbours that differ, which their edge's weight multiplies"},
-    {"neighbors", FIELD(neighbors), QD_PARAM_INT, 8, 8, 4, 8,
-     .help = "4 or 8; weights bring their own number"},
+    QD_VOLUME_PARAMS(FIELD),
     {"optimize", FIELD(optimize), QD_PARAM_CHOICE, QD_OPTIMIZE_CONVEX, QD_OPTIMIZE_CONVEX,
      .choices = "none|icm|sa|meanfield|convex", .help = "how the energy is minimised"},
     QD_CONVEX_PARAMS(FIELD),
@@ -29,13 +29,10 @@ static const qd_param declared[] = {
 
 static qd_status check(qd_context *context, const void *params)
 {
-    const int neighbours = ((const qd_label_params *)params)->neighbors;
-    return neighbours % 4 == 0 ? QD_OK
-                               : qd_fail(context, QD_ERROR_ARGUMENT,
-                                         "neighbors must be 4 or 8, not %d", neighbours);
+    return qd_check_neighbours(context, ((const qd_label_params *)params)->neighbors);
 }
 
-enum { COSTS, WEIGHTS, GUIDE, MASK };
+enum { COSTS, WEIGHTS, GUIDE, MASK, SPACING };
 enum { PAINTED, LABELS };
 
 typedef struct label_job {
@@ -44,36 +41,39 @@ typedef struct label_job {
     qd_weight_cap cap;
 } label_job;
 
-static qd_status view_costs(label_job *self, const qd_array *array, qd_bands *costs)
+static qd_status view_costs(label_job *self, const qd_value *input, qd_bands *costs)
 {
     qd_context *context = self->potts.job.context;
-    const bool first = self->params.channels_first;
-    QD_TRY(qd_array_as_bands(context, array, first, "costs", costs));
+    const bool first = input->order.channels_first;
+    QD_TRY(qd_array_as_bands(context, &input->array, input->order, "costs", costs));
     if (costs->is_flat)
         return qd_fail(context, QD_ERROR_ARGUMENT,
-                       "the costs have 2 dimensions, and must be height x width x labels");
+                       "the costs have %d dimensions, and must be %sheight x width x labels",
+                       2 + costs->is_volume, costs->is_volume ? "depth x " : "");
     if (costs->count < 2 || costs->count > QD_MAX_LABELS)
         return qd_fail(context, QD_ERROR_ARGUMENT, "the costs must have 2 to %d labels, not %d; %s",
                        QD_MAX_LABELS, costs->count, qd_order_hint(first));
     return QD_OK;
 }
 
-static qd_status view_weights(label_job *self, const qd_array *array, const qd_bands *costs,
+static qd_status view_weights(label_job *self, const qd_value *input, const qd_bands *costs,
                               qd_bands *weights)
 {
     qd_job *job = &self->potts.job;
-    const bool first = self->params.channels_first;
-    QD_TRY(qd_array_as_bands(job->context, array, first, "weights", weights));
-    if (weights->count != 2 && weights->count != 4)
-        return qd_fail(job->context, QD_ERROR_ARGUMENT,
-                       "the weights must have 2 edges a pixel (right, down) or 4 (and down-right, "
-                       "down-left), not %d; %s",
-                       weights->count, qd_order_hint(first));
-    if (weights->width != costs->width || weights->height != costs->height)
-        return qd_fail(job->context, QD_ERROR_ARGUMENT,
-                       "the weights have %d rows of %d, and the costs %d of %d", weights->height,
-                       weights->width, costs->height, costs->width);
-    if (qd_job_has_setting(job, "neighbors") && self->params.neighbors != 2 * weights->count)
+    const qd_order order = {costs->is_volume, input->order.channels_first};
+    char sizes[2][QD_EXTENT_TEXT];
+    QD_TRY(qd_array_as_bands(job->context, &input->array, order, "weights", weights));
+    if (weights->count != 2 && weights->count != 4 && !(costs->is_volume && weights->count == 3))
+        return qd_fail(job->context, QD_ERROR_ARGUMENT, "the weights must have %s, not %d; %s",
+                       costs->is_volume
+                           ? "3 edges a voxel (right, down, next slice)"
+                           : "2 edges a pixel (right, down) or 4 (and down-right, down-left)",
+                       weights->count, qd_order_hint(order.channels_first));
+    if (!qd_same_extent(qd_bands_extent(weights), qd_bands_extent(costs)))
+        return qd_fail(job->context, QD_ERROR_ARGUMENT, "the weights are %s, and the costs %s",
+                       qd_extent_text(qd_bands_extent(weights), sizes[0]),
+                       qd_extent_text(qd_bands_extent(costs), sizes[1]));
+    if (self->params.neighbors != QD_AUTO && self->params.neighbors != 2 * weights->count)
         return qd_fail(job->context, QD_ERROR_ARGUMENT,
                        "the weights are for %d neighbours, and %d are asked for",
                        2 * weights->count, self->params.neighbors);
@@ -81,43 +81,33 @@ static qd_status view_weights(label_job *self, const qd_array *array, const qd_b
     return QD_OK;
 }
 
-static qd_status check_size(qd_job *job, const qd_value *inputs, int input, const qd_bands *costs)
+static qd_status check_guide(qd_job *job, const qd_value *guide, const qd_bands *costs)
 {
-    const qd_image *image = &inputs[input].frame.image;
-    if (!inputs[input].is_given || (image->width == costs->width && image->height == costs->height))
-        return QD_OK;
-    return qd_job_about_input(job, input,
-                              qd_fail(job->context, QD_ERROR_ARGUMENT,
-                                      "the %s has %d rows of %d pixels, and the costs %d of %d",
-                                      job->description->inputs[input].port.name, image->height,
-                                      image->width, costs->height, costs->width));
+    if (guide->is_given && costs->depth > 1)
+        return qd_fail(job->context, QD_ERROR_ARGUMENT,
+                       "a guide is for a picture; give a volume its weights");
+    return qd_value_as_map(job->context, guide, "guide", qd_bands_extent(costs), &(qd_raster){0});
 }
 
-static bool is_masked_out(const qd_image *mask, int x, int y)
+static qd_status start_labels(label_job *self, const qd_value *inputs, const qd_bands *costs)
 {
-    bool is_black = true;
-    for (int c = 0; c < qd_colour_channels(mask); c++)
-        is_black &= qd_image_get(mask, x, y, c) == 0;
-    return is_black || !qd_is_visible(mask, x, y);
-}
-
-static qd_status start_labels(qd_job *job, qd_lattice *lattice, const qd_image *mask)
-{
-    if (!qd_lattice_start_labels(lattice))
-        return qd_out_of_memory(job->context);
-    int left = lattice->width * lattice->height;
-    for (int y = 0; y < mask->height; y++) {
-        for (int x = 0; x < mask->width; x++) {
-            const bool is_out = is_masked_out(mask, x, y);
-            *qd_pixel_label(lattice, x, y) = is_out ? QD_VOID : 0;
-            left -= is_out;
-        }
-    }
+    qd_job *job = &self->potts.job;
+    qd_lattice *lattice = &self->potts.lattice;
+    qd_presence_rule rule = {qd_bands_extent(costs), costs->is_volume, .nodata = NAN};
+    double sides[3];
+    size_t count;
+    QD_TRY(qd_job_about_input(job, SPACING,
+                              qd_value_as_spacing(job->context, &inputs[SPACING], sides)));
+    QD_TRY(qd_job_about_input(
+        job, MASK, qd_value_as_map(job->context, &inputs[MASK], "mask", rule.extent, &rule.mask)));
+    QD_TRY(qd_job_done(job, qd_lattice_for(&rule, false, job->gl, costs->count,
+                                           self->params.neighbors, lattice, &count)));
+    qd_lattice_set_spacing(lattice, sides);
     qd_lattice_upload_labels(lattice);
-    return left > 0 ? QD_OK
-                    : qd_job_about_input(
-                          job, MASK,
-                          qd_fail(job->context, QD_ERROR_ARGUMENT, "every pixel is masked out"));
+    return count > 0 ? QD_OK
+                     : qd_job_about_input(
+                           job, MASK,
+                           qd_fail(job->context, QD_ERROR_ARGUMENT, "every pixel is masked out"));
 }
 
 static qd_status take_weights(label_job *self, const qd_bands *costs, const qd_bands *weights)
@@ -156,12 +146,11 @@ static qd_status view_inputs(label_job *self, const qd_value *inputs, qd_bands *
     if (inputs[WEIGHTS].is_given && inputs[GUIDE].is_given)
         return qd_fail(job->context, QD_ERROR_ARGUMENT,
                        "a guide is there to give the weights, so give one of the two");
-    QD_TRY(view_costs(self, &inputs[COSTS].array, costs));
+    QD_TRY(view_costs(self, &inputs[COSTS], costs));
     if (inputs[WEIGHTS].is_given)
-        QD_TRY(qd_job_about_input(job, WEIGHTS,
-                                  view_weights(self, &inputs[WEIGHTS].array, costs, weights)));
-    QD_TRY(check_size(job, inputs, GUIDE, costs));
-    return check_size(job, inputs, MASK, costs);
+        QD_TRY(
+            qd_job_about_input(job, WEIGHTS, view_weights(self, &inputs[WEIGHTS], costs, weights)));
+    return qd_job_about_input(job, GUIDE, check_guide(job, &inputs[GUIDE], costs));
 }
 
 static qd_status feed(qd_job *job, const qd_value *inputs)
@@ -172,8 +161,7 @@ static qd_status feed(qd_job *job, const qd_value *inputs)
     qd_bands costs = {0};
     qd_bands weights = {0};
     QD_TRY(view_inputs(self, inputs, &costs, &weights));
-    *lattice = qd_lattice_of(job->gl, costs.width, costs.height, costs.count, params->neighbors);
-    QD_TRY(start_labels(job, lattice, &inputs[MASK].frame.image));
+    QD_TRY(start_labels(self, inputs, &costs));
     QD_TRY(qd_lattice_set_costs(job->context, lattice, &costs, &self->potts.subtracted));
     if (weights.values)
         QD_TRY(qd_job_about_input(job, WEIGHTS, take_weights(self, &costs, &weights)));
@@ -227,7 +215,7 @@ static bool has_odd_order(const qd_lattice *lattice, bool channels_first)
 {
     const qd_bands read = {lattice->width, lattice->height, lattice->classes};
     const qd_bands other = qd_other_order(&read, channels_first);
-    return other.count > 1 && read.width != read.height && read.count >= 8 &&
+    return !lattice->is_volume && other.count > 1 && read.width != read.height && read.count >= 8 &&
            (read.count > 3 * other.count || other.width == other.height);
 }
 
@@ -255,21 +243,27 @@ const qd_description qd_label_description = {
                .usage = "COSTS.npy --labels labels.npy [flags]",
                .notes =
                    "The costs are height x width x labels. An infinite one forbids its label.\n"
+                   "With --volume, or as NIfTI, they have a depth before their height.\n"
                    "\n"
                    "Examples:\n"
                    "  quadrille label costs.npy --labels labels.npy --beta 2 --json\n"
                    "  quadrille label costs.npy --guide photo.jpg --beta 20 -o painted.png\n",
                .traced = "temperature"},
     .table = {declared, QD_COUNT(declared), sizeof(qd_label_params), check},
-    .inputs = {[COSTS] = {{"costs", QD_KIND_BANDS, .help = "the cost of each label at each pixel"}},
-               [WEIGHTS] = {{"weights", QD_KIND_BANDS, "weights",
-                             "height x width x 2 (right, down) or x 4 (and down-right, down-left)",
-                             QD_OPTIONAL}},
-               [GUIDE] = {{"guide", QD_KIND_PICTURE, "guide",
-                           "a picture along whose edges borders cost less", QD_OPTIONAL}},
-               [MASK] = {{"mask", QD_KIND_LABELS, "mask",
-                          "0 where pixels take no part; they get the label 255", QD_OPTIONAL},
-                         QD_IN_MEMORY}},
+    .inputs =
+        {[COSTS] = {{"costs", QD_KIND_BANDS, .help = "the cost of each label at each pixel",
+                     .takes_volumes = 1}},
+         [WEIGHTS] = {{"weights", QD_KIND_BANDS, "weights",
+                       "x 2 (right, down), x 4 (and down-right, down-left), or x 3 in a volume",
+                       QD_OPTIONAL, .takes_volumes = 1}},
+         [GUIDE] = {{"guide", QD_KIND_PICTURE, "guide",
+                     "a picture along whose edges borders cost less", QD_OPTIONAL}},
+         [MASK] = {{"mask", QD_KIND_LABELS, "mask",
+                    "0 where pixels take no part; they get the label 255", QD_OPTIONAL,
+                    .takes_volumes = 1},
+                   QD_IN_MEMORY},
+         [SPACING] = {{"spacing", QD_KIND_SPACING, "spacing",
+                       "the sides of a voxel, in place of the file's", QD_OPTIONAL}}},
     .outputs = {[PAINTED] = {{"painted", QD_KIND_PICTURE, "output",
                               "the labels in colours that are easy to tell apart", .is_map = 1},
                              qd_potts_job_paint},
@@ -295,10 +289,12 @@ qd_status qd_label_create(qd_context *context, const qd_array *costs, const qd_l
 {
     QD_TRY(qd_job_new(context, &qd_label_description, params, job));
     const qd_label_params *given = (*job)->params;
+    const qd_array spacing = {1, QD_F64, QD_SHAPE(3), NULL, (void *)given->spacing};
     const qd_input inputs[] = {{"costs", .array = costs},
                                {"weights", .array = given->weights},
                                {"guide", given->guide},
-                               {"mask", given->mask}};
+                               {"mask", given->mask, .array = given->mask_array},
+                               {"spacing", .array = spacing.data ? &spacing : NULL}};
     return qd_job_start(job, inputs, QD_COUNT(inputs));
 }
 

@@ -200,8 +200,8 @@ qd_status qd_class_map_create(qd_context *context, const qd_value *input, const 
 {
     reading self = {.are_logits = params->logits, .white = 1};
     const qd_bands *bands = &self.bands;
-    QD_TRY(qd_array_as_bands(context, &input->array, params->channels_first, "probabilities",
-                             &self.bands));
+    QD_TRY(qd_array_as_bands(context, &input->array, (qd_order){false, params->channels_first},
+                             "probabilities", &self.bands));
     QD_TRY(check_shape(context, bands, params->channels_first, photo));
     if (self.are_logits)
         notice_probabilities_as_logits(context, range_of(bands));

@@ -7,6 +7,7 @@
 #include "methods/refine/pull.h"
 #include "solvers/potts/job.h"
 #include "solvers/potts/paint.h"
+#include "solvers/potts/probabilities.h"
 
 #define FIELD(name) offsetof(qd_refine_params, name)
 
@@ -122,25 +123,14 @@ static void review(qd_job *job)
         qd_notice(job->context, "the whole photo is %s", used ? "one class" : "transparent");
 }
 
-/* The softmax of a pixel's local energies. Pixels that take no part keep their zeros. */
-static void spread_row(const refine_job *self, const qd_planes *energies, const qd_bands *out,
-                       int y)
+static void spread_row(const refine_job *self, const qd_planes *planes, const qd_bands *out, int y)
 {
     const qd_lattice *lattice = &self->potts.lattice;
-    const ptrdiff_t stride = qd_plane_stride(lattice);
     const int first = self->map.has_one_band;
-    for (int x = 0; x < lattice->width; x++) {
-        if (*qd_pixel_label(lattice, x, y) == QD_VOID)
-            continue;
-        float *values = qd_pixel_value(lattice, energies, x, y, 0);
-        float least = values[0];
-        float total = 0;
-        for (int k = 1; k < lattice->classes; k++)
-            least = qd_least(values[k * stride], least);
-        for (int k = 0; k < lattice->classes; k++)
-            total += values[k * stride] = expf(least - values[k * stride]);
-        for (int k = first; k < lattice->classes; k++)
-            *qd_band_value(out, x, y, self->map.numbers[k] - first) = values[k * stride] / total;
+    for (int k = first; k < lattice->classes; k++) {
+        const qd_voxel_row row = qd_row_of_voxels(lattice, planes, y, k);
+        for (int x = 0; x < lattice->width; x++)
+            *qd_band_value(out, x, y, self->map.numbers[k] - first) = QD_IN_ROW(float, row, x);
     }
 }
 
@@ -154,7 +144,7 @@ static qd_status create_like_input(const refine_job *self, qd_array *array, qd_b
         qd_large_array((size_t)job->width * (size_t)job->height, (size_t)count * sizeof(float));
     QD_TRY(
         qd_array_adopt(job->context, values, QD_F32, 3 - self->map.is_flat, shape + !first, array));
-    return qd_array_as_bands(job->context, array, first, "probabilities", bands);
+    return qd_array_as_bands(job->context, array, (qd_order){false, first}, "probabilities", bands);
 }
 
 static qd_status make_probabilities(qd_job *job, qd_value *out)
@@ -162,17 +152,15 @@ static qd_status make_probabilities(qd_job *job, qd_value *out)
     refine_job *self = (refine_job *)job;
     qd_lattice *lattice = &self->potts.lattice;
     qd_bands bands;
-    qd_planes energies = {0};
+    qd_planes planes = {0};
     QD_TRY(create_like_input(self, &out->array, &bands));
     qd_potts_refresh(&self->potts.solver);
-    if (!qd_lattice_fetch_labels(lattice) ||
-        !qd_planes_create(lattice, &energies, lattice->classes, sizeof(float)))
+    if (!qd_lattice_probabilities(lattice, self->params.beta, &planes))
         return qd_out_of_memory(job->context);
-    qd_label_steps_of(lattice)->local_energies(lattice, (float)self->params.beta, &energies);
 #pragma omp parallel for
     for (int y = 0; y < lattice->height; y++)
-        spread_row(self, &energies, &bands, y);
-    qd_planes_free(lattice, &energies);
+        spread_row(self, &planes, &bands, y);
+    qd_planes_free(lattice, &planes);
     return QD_OK;
 }
 

@@ -1,15 +1,31 @@
-/* Segmentation as a job: its parameters, its description and its typed calls. */
-#include "core/model.h"
-#include "methods/segment/segment.h"
+/* Segmentation as a job: its parameters and its description. */
+#include <stdlib.h>
+
+#include "methods/segment/outputs.h"
+#include "solvers/potts/paint.h"
 
 #define FIELD(name) offsetof(qd_segment_params, name)
 
 // clang-format off
 static const qd_param declared[] = {
-    {"classes", FIELD(classes), QD_PARAM_INT, 4, 4, 2, QD_MAX_CLASSES, .letter = 'k',
-     .help = "number of classes"},
+    {"classes", FIELD(classes), QD_PARAM_INT, 4, 4, 2, QD_MAX_CLASSES, "auto", .letter = 'k',
+     .help = "number of classes; auto finds it"},
+    {"max-classes", FIELD(max_classes), QD_PARAM_INT, 8, 8, 2, QD_MAX_CLASSES,
+     .help = "most classes that -k auto finds"},
     {"beta", FIELD(beta), QD_PARAM_REAL, 1, 1, 0, 1000,
      .help = "cost of two neighbours that differ; more gives smoother regions"},
+    {"shading", FIELD(shading), QD_PARAM_INT, 0, 0, 0, QD_MAX_SHADING,
+     .help = "degree of a polynomial for uneven light or a bias field; 2 suits most, 0 is none"},
+    QD_VOLUME_PARAMS(FIELD),
+    {"channels-first", FIELD(channels_first), QD_PARAM_SWITCH, 0, 0,
+     .help = "an .npy has its bands or classes first, as PyTorch and rasterio have them"},
+    {"components", FIELD(components), QD_PARAM_INT, QD_AUTO, QD_AUTO, 1, QD_MAX_COMPONENTS, "auto",
+     .help = "principal components to reduce the bands to; auto is 6 for more than 8 bands"},
+    {"covariance", FIELD(covariance), QD_PARAM_CHOICE, QD_COVARIANCE_AUTO, QD_COVARIANCE_SEPARATE,
+     .choices = "separate|shared|auto",
+     .help = "each class's own, or one for all; auto shares it in a volume of like spreads"},
+    {"unlabelled", FIELD(unlabelled), QD_PARAM_INT, QD_NO_LABEL, QD_NO_LABEL, 0, QD_NO_LABEL,
+     .help = "the value of the starting labels that says nothing", .needs = "start"},
     {"estimate", FIELD(estimate), QD_PARAM_CHOICE, QD_ESTIMATE_ICE, QD_ESTIMATE_ICE,
      .choices = "kmeans|ice", .help = "how the classes are estimated"},
     {"optimize", FIELD(optimize), QD_PARAM_CHOICE, QD_OPTIMIZE_MEANFIELD, QD_OPTIMIZE_ICM,
@@ -27,7 +43,7 @@ static const qd_param declared[] = {
     {"ice-iterations", FIELD(ice_iterations), QD_PARAM_INT, 20, 10, 0, 1e6,
      .help = "most iterations of ICE"},
     {"resplit-iterations", FIELD(resplit_iterations), QD_PARAM_INT, 20, 0, 0, 1e6,
-     .help = "most iterations of a second ICE, tried if two classes came out alike"},
+     .help = "most iterations of a further ICE, tried where other classes may fit better"},
     {"icm-iterations", FIELD(icm_iterations), QD_PARAM_INT, 200, 10, 0, 1e6,
      .help = "most sweeps of ICM, which ends once no label changes"},
     {"tolerance", FIELD(tolerance), QD_PARAM_REAL, 0.0005, 0, 0, 1,
@@ -64,7 +80,7 @@ static const qd_param declared[] = {
 };
 // clang-format on
 
-static qd_status check_schedules(qd_context *context, const void *opaque)
+static qd_status check(qd_context *context, const void *opaque)
 {
     const qd_segment_params *given = opaque;
     if (given->sa_end > given->sa_start)
@@ -74,7 +90,7 @@ static qd_status check_schedules(qd_context *context, const void *opaque)
         return qd_fail(context, QD_ERROR_ARGUMENT,
                        "meanfield-end (%g) must not be above meanfield-start (%g)",
                        given->meanfield_end, given->meanfield_start);
-    return QD_OK;
+    return qd_check_neighbours(context, given->neighbors);
 }
 
 static void clear(qd_job *job)
@@ -84,6 +100,9 @@ static void clear(qd_job *job)
     qd_mosaic_free(&self->mosaic);
     qd_pixels_free(&self->pixels);
     qd_frame_clear(&self->alpha);
+    qd_array_free(&self->input_copy);
+    free(self->shading.probes);
+    free(self->start.strokes);
 }
 
 static void step(qd_job *job)
@@ -93,171 +112,109 @@ static void step(qd_job *job)
 
 static double energy(qd_job *job)
 {
-    return qd_segmentation_energy((qd_segmentation *)job);
+    qd_segmentation *self = (qd_segmentation *)job;
+    return qd_segmentation_energy(self, qd_segmentation_lattice(self));
 }
 
 static qd_status make_model(qd_job *job, qd_value *out)
 {
-    qd_model model;
-    qd_segmentation_model((qd_segmentation *)job, &model);
-    return qd_model_to_array(job->context, &model, &out->array);
+    QD_TRY(qd_band_model_new(job->context, &out->model));
+    qd_segmentation_model((qd_segmentation *)job, out->model);
+    return QD_OK;
 }
 
 static qd_status count_classes(qd_job *job, qd_value *out)
 {
-    return qd_scalar_create(job->context, qd_segmentation_used_classes((qd_segmentation *)job),
+    return qd_scalar_create(job->context,
+                            qd_lattice_used_labels(qd_segmentation_lattice((qd_segmentation *)job)),
                             &out->array);
 }
 
-static void review(qd_job *job)
+static double cost(const void *opaque, const qd_value *inputs)
 {
-    qd_segmentation *self = (qd_segmentation *)job;
-    const qd_segment_params *params = job->params;
-    qd_potts_review(&self->solver, job->context);
-    if (self->outliers > 0)
-        qd_notice(job->context, "%d lone %s far beyond the others, and clipped; see --outliers",
-                  self->outliers, self->outliers == 1 ? "pixel is" : "pixels are");
-    const int used = self->origin.is_given ? params->classes : qd_segmentation_used_classes(self);
-    if (used < params->classes)
-        qd_notice(job->context, "only %d of the %d classes %s used", used, params->classes,
-                  used == 1 ? "is" : "are");
-}
-
-static double cost(const void *params, const qd_value *inputs)
-{
+    const qd_segment_params *params = opaque;
     (void)inputs;
-    return ((const qd_segment_params *)params)->classes / 4.0;
+    return (params->classes == QD_AUTO ? 4 * params->max_classes : params->classes) / 4.0;
 }
 
-enum { PAINTED, LABELS };
-
+// clang-format off
 const qd_description qd_segment_description = {
     .method = {.name = "segment",
                .group = "Regions and colour",
-               .summary = "Divide a picture into classes of like colour, in smooth regions",
-               .usage = "INPUT -o painted.png [flags]",
-               .notes = "Examples:\n"
-                        "  quadrille segment photo.jpg -o painted.png -k 6\n"
-                        "  quadrille segment first.png --save-model tissue.json\n"
-                        "  quadrille segment second.png --model tissue.json --labels labels.png\n"
-                        "  quadrille segment clip.mp4 -o painted.mp4 --labels labels.mkv\n",
+               .summary = "Divide a picture or a volume into classes of like values, in smooth regions",
+               .usage = "INPUT... -o painted.png [flags]",
+               .notes =
+                   "An input is a picture, a video, NIfTI, or a TIFF or .npy with any bands.\n"
+                   "Several inputs of one size are the bands of one.\n"
+                   "\n"
+                   "Examples:\n"
+                   "  quadrille segment photo.jpg -o painted.png -k 6\n"
+                   "  quadrille segment coins.png -k 2 --shading 2 --regions coins.csv\n"
+                   "  quadrille segment t1.nii.gz -k 3 --nodata 0 --shading 2 --labels tissue.nii.gz\n"
+                   "  quadrille segment stack.tif --volume -k auto --labels labels.tif\n"
+                   "  quadrille segment first.png --save-model tissue.json\n"
+                   "  quadrille segment second.png --model tissue.json --labels labels.png\n"
+                   "  quadrille segment clip.mp4 -o painted.mp4 --labels labels.mkv\n",
                .feeding = QD_FEEDING_FRAMES,
                .traced = "temperature"},
-    .table = {declared, QD_COUNT(declared), sizeof(qd_segment_params), check_schedules},
-    .inputs =
-        {[QD_SEGMENT_IMAGE] = {{"image", QD_KIND_PICTURE, .help = "the picture"}, QD_AS_GIVEN},
-         [QD_SEGMENT_MODEL] = {{"model", QD_KIND_MODEL, "model",
-                                "classes to use, in their order, so that nothing is estimated",
-                                QD_OPTIONAL}},
-         [QD_SEGMENT_START] = {{"start", QD_KIND_LABELS, NULL, "labels to start from", QD_OPTIONAL},
-                               QD_IN_MEMORY},
-         [QD_SEGMENT_MASK] = {{"mask", QD_KIND_LABELS, NULL, "0 where pixels take no part",
-                               QD_OPTIONAL},
-                              QD_IN_MEMORY},
-         [QD_SEGMENT_PRIOR] = {{"prior", QD_KIND_NUMBERS, NULL,
-                                "energies to add, as height x width x classes", QD_OPTIONAL}}},
-    .outputs = {[PAINTED] = {{"painted", QD_KIND_PICTURE, "output",
-                              "the picture painted in class means"},
-                             qd_segmentation_paint},
-                [LABELS] = {{"labels", QD_KIND_LABELS, "labels",
-                             "the class numbers as grey values, from 0 for the darkest class",
-                             .nodata = QD_NO_LABEL},
-                            qd_segmentation_labels},
-                {{"model", QD_KIND_MODEL, "save-model", "the classes' means and covariances"},
-                 make_model},
-                {{"classes", QD_KIND_COUNT, .help = "how many have any pixels"}, count_classes}},
+    .table = {declared, QD_COUNT(declared), sizeof(qd_segment_params), check},
+    .inputs = {
+        [QD_SEGMENT_IMAGE] = {{"image", QD_KIND_PICTURE, .help = "the picture or volume",
+                               .takes_volumes = 1}, QD_AS_GIVEN},
+        [QD_SEGMENT_MODEL] = {{"model", QD_KIND_MODEL, "model",
+            "classes to use, in their order, so that nothing is estimated", QD_OPTIONAL}},
+        [QD_SEGMENT_START] = {{"start", QD_KIND_LABELS, "start",
+            "labels to start from; or strokes on 255 or on transparency, to learn the classes from",
+            QD_OPTIONAL, .takes_volumes = 1}, QD_IN_MEMORY},
+        [QD_SEGMENT_MASK] = {{"mask", QD_KIND_LABELS, "mask",
+            "0 where pixels take no part; they get the label 255", QD_OPTIONAL,
+            .takes_volumes = 1}, QD_IN_MEMORY},
+        [QD_SEGMENT_PRIOR] = {{"prior", QD_KIND_BANDS, "prior",
+            "energies to add for each class, such as minus the log of an atlas", QD_OPTIONAL,
+            .takes_volumes = 1}},
+        [QD_SEGMENT_SPACING] = {{"spacing", QD_KIND_SPACING, "spacing",
+            "the sides of a pixel or a voxel, in place of the file's", QD_OPTIONAL}},
+        [QD_SEGMENT_NODATA] = {{"nodata", QD_KIND_NODATA, NULL,
+            "the value of the pixels that take no part", QD_OPTIONAL}}},
+    .outputs = {
+        [QD_SEGMENT_PAINTED] = {{"painted", QD_KIND_PICTURE, "output",
+            "the input painted in class means; or in distinct colours, if it has other bands"},
+            qd_segmentation_paint},
+        [QD_SEGMENT_LABELS] = {{"labels", QD_KIND_LABELS, "labels",
+            "the class numbers as grey values, from 0 for the darkest class",
+            .nodata = QD_NO_LABEL}, qd_segmentation_labels},
+        [QD_SEGMENT_SAVED_MODEL] = {{"model", QD_KIND_MODEL, "save-model",
+            "the classes' means and covariances"}, make_model},
+        [QD_SEGMENT_CLASS_COUNT] = {{"classes", QD_KIND_COUNT, .help = "how many have any pixels"},
+            count_classes},
+        [QD_SEGMENT_PROBABILITIES] = {{"probabilities", QD_KIND_BANDS, "probabilities",
+            "each class's probability, given the neighbours' labels"},
+            qd_segmentation_probabilities},
+        [QD_SEGMENT_CONFIDENCE] = {{"confidence", QD_KIND_PICTURE, "confidence",
+            "the probability of each pixel's own class", .is_map = 1}, qd_segmentation_confidence},
+        [QD_SEGMENT_CLASS_TABLE] = {{"class_table", QD_KIND_TABLE, "class-table",
+            "each class's size, means and deviations", .columns = qd_class_columns,
+            .is_per_frame = 1}, qd_segmentation_class_table},
+        [QD_SEGMENT_REGIONS] = {{"regions", QD_KIND_TABLE, "regions",
+            "each connected region's size, centre, box and means", .columns = qd_region_columns,
+            .is_per_frame = 1}, qd_segmentation_regions},
+        [QD_SEGMENT_FIELD] = {{"field", QD_KIND_PICTURE, "field",
+            "the gain of the uneven light, whose mean is 1", .is_map = 1, .needs = "shading"},
+            qd_segmentation_field},
+        [QD_SEGMENT_CORRECTED] = {{"corrected", QD_KIND_PICTURE, "corrected",
+            "the input divided by that gain", .needs = "shading"}, qd_segmentation_corrected}},
     .feed = qd_segmentation_feed,
     .clear = clear,
     .step = step,
     .energy = energy,
-    .review = review,
+    .review = qd_segmentation_review,
     .cost = cost,
     .follows_frames = true,
     QD_JOB_STRUCT(qd_segmentation),
 };
+// clang-format on
 
 void qd_segment_defaults(qd_segment_params *params, size_t size, qd_preset preset)
 {
     qd_params_defaults(&qd_segment_description.table, params, size, preset);
-}
-
-/* Feeds a new job the optional inputs that its parameters point to. */
-static qd_status start(qd_job **job, const qd_image *image, const qd_segment_params *params)
-{
-    qd_array model = {0};
-    const qd_status status =
-        params->model ? qd_model_to_array((*job)->context, params->model, &model) : QD_OK;
-    const int classes = params->model ? params->model->count : params->classes;
-    const qd_array prior = {3, QD_F32,
-                            QD_SHAPE(image ? image->height : 0, image ? image->width : 0, classes),
-                            NULL, (void *)params->prior};
-    const qd_input inputs[] = {{"image", image},
-                               {"model", .array = model.data ? &model : NULL},
-                               {"start", params->start},
-                               {"mask", params->mask},
-                               {"prior", .array = prior.data ? &prior : NULL}};
-    if (status != QD_OK) {
-        qd_job_destroy(*job);
-        *job = NULL;
-        return status;
-    }
-    const qd_status started = qd_job_start(job, inputs, QD_COUNT(inputs));
-    qd_array_free(&model);
-    return started;
-}
-
-qd_status qd_segment_beside(qd_context *context, const qd_job *other, const qd_image *image,
-                            const qd_segment_params *params, qd_job **job)
-{
-    QD_TRY(qd_job_new(context, &qd_segment_description, params, job));
-    if (other)
-        qd_job_join(*job, other);
-    return start(job, image, (*job)->params);
-}
-
-qd_status qd_segment_create(qd_context *context, const qd_image *image,
-                            const qd_segment_params *params, qd_job **job)
-{
-    return qd_segment_beside(context, NULL, image, params, job);
-}
-
-qd_status qd_segment_follow(qd_job *last, const qd_image *frame, qd_job **job)
-{
-    qd_model model;
-    if (!job)
-        return qd_job_check(last, &qd_segment_description, NULL); /* for its error */
-    *job = NULL;
-    QD_TRY(qd_segment_model(last, &model));
-    QD_TRY(qd_job_new(last->context, &qd_segment_description, last->params, job));
-    qd_job_join(*job, last);
-    qd_segmentation *before = (qd_segmentation *)last;
-    ((qd_segmentation *)*job)->predecessor = before;
-    /* A given model goes along, in case the CPU has to start afresh. */
-    return start(job, frame,
-                 &(qd_segment_params){.model = before->origin.is_given ? &model : NULL});
-}
-
-qd_status qd_segment_labels(qd_job *job, qd_image *labels)
-{
-    return qd_job_image(job, &qd_segment_description, LABELS, labels);
-}
-
-qd_status qd_segment_model(qd_job *job, qd_model *model)
-{
-    QD_TRY(qd_job_enter(job, &qd_segment_description, model));
-    qd_segmentation_model((qd_segmentation *)job, model);
-    return qd_job_leave(job, QD_OK);
-}
-
-qd_status qd_segment_labels_texture(qd_job *job, unsigned *texture)
-{
-    return qd_job_texture(job, &qd_segment_description, qd_segmentation_draw_labels, texture);
-}
-
-qd_status qd_segment(qd_context *context, const qd_image *image, const qd_segment_params *params,
-                     qd_progress_fn progress, void *user, qd_image *painted, qd_image *labels)
-{
-    qd_job *job = NULL;
-    const qd_status started = qd_segment_create(context, image, params, &job);
-    return qd_job_complete(job, started, progress, user, painted, labels);
 }

@@ -4,18 +4,26 @@
 
 #include "methods/segment/pixels.h"
 
-/* A class's sums of d = y - mean, in sample units, in the order that moments.frag writes them. */
+/* A class's sums of d = y - mean, in sample units. */
 typedef struct qd_moments {
-    double count, sums[3];
-    double squares[3], unused;
-    double products[3], unused_too; /* d0 d1, d0 d2, d1 d2 */
+    double count, sums[QD_MAX_COMPONENTS];
+    double products[QD_TRIANGLE];
 } qd_moments;
 
 typedef struct qd_classes {
-    qd_model model;
+    qd_mixture model;
     double sizes[QD_MAX_CLASSES]; /* in sites, at the last estimate */
     bool empty[QD_MAX_CLASSES];   /* such a class is never chosen again */
+    bool share_covariance;
 } qd_classes;
+
+static inline int qd_live_classes(const qd_classes *classes)
+{
+    int count = 0;
+    for (int k = 0; k < classes->model.count; k++)
+        count += !classes->empty[k];
+    return count;
+}
 
 /* For K-means and for sums: the means alone. */
 void qd_prepare_means(const qd_classes *classes, const qd_pixels *pixels, qd_gaussian *prepared);
@@ -33,8 +41,20 @@ int qd_likeliest_class(const qd_gaussian *gaussians, int count, qd_site site);
 /* Returns the longest move of a mean, as a share of the span of all the means. */
 double qd_update_means(qd_classes *classes, const qd_pixels *pixels, const qd_moments *moments);
 
-/* Adds the variance of rounding to levels `level_step` apart, which keeps them invertible. */
+/* Adds the variance of rounding to levels `level_steps` apart, which keeps them invertible. */
 void qd_update_covariances(qd_classes *classes, const qd_pixels *pixels, const qd_moments *moments,
-                           double level_step);
+                           const double *level_steps);
+
+/* Moves each covariance toward that of all classes together, as if `weight` more sites had it. */
+void qd_pool_covariances(qd_classes *classes, double weight);
+
+/* Whether the classes' means lie apart, and their deviations within a factor of two. */
+bool qd_differ_only_in_mean(const qd_classes *classes);
+
+/* ln|C| / 2, and the factor of C. */
+double qd_half_log_determinant(const qd_normal *one, int channels, qd_square lower);
+
+/* Solves L w = d. Returns |w|^2. */
+double qd_whiten(qd_square lower, int channels, const double *d, double *w);
 
 #endif

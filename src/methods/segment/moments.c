@@ -23,7 +23,7 @@ typedef struct site_run {
     union {
         float sites[RUN];
         floats lanes[RUN / LANES];
-    } channels[3];
+    } channels[QD_MAX_COMPONENTS];
 } site_run;
 
 QD_INLINE void load_run(const qd_lattice *lattice, int phase, int x, int y, site_run *run)
@@ -54,28 +54,27 @@ QD_INLINE void add_class(const site_run *run, int k, const float *mean, int chan
                          qd_moments *moments)
 {
     floats count = {0};
-    floats sums[3] = {{0}};
-    floats squares[3] = {{0}};
-    floats crossed[3] = {{0}};
+    floats sums[QD_MAX_COMPONENTS];
+    floats crossed[QD_TRIANGLE];
+    const int triangle = products ? qd_triangle_index(channels, 0) : 0;
+    memset(sums, 0, (size_t)channels * sizeof *sums);
+    memset(crossed, 0, (size_t)triangle * sizeof *crossed);
     for (int i = 0; i < run->vectors; i++) {
         const ints member = run->labels.lanes[i] == k;
-        floats d[3];
+        floats d[QD_MAX_COMPONENTS];
         count -= __builtin_convertvector(member, floats);
         for (int c = 0; c < channels; c++) {
             d[c] = (floats)((ints)(run->channels[c].lanes[i] - mean[c]) & member);
             sums[c] += d[c];
-            if (products)
-                squares[c] += d[c] * d[c];
-            for (int other = 0; products && other < c; other++)
-                crossed[c + other - 1] += d[c] * d[other];
+            for (int other = 0; products && other <= c; other++)
+                crossed[qd_triangle_index(c, other)] += d[c] * d[other];
         }
     }
     moments->count += total(&count);
-    for (int c = 0; c < channels; c++) {
+    for (int c = 0; c < channels; c++)
         moments->sums[c] += total(&sums[c]);
-        moments->squares[c] += total(&squares[c]);
-        moments->products[c] += total(&crossed[c]);
-    }
+    for (int i = 0; i < triangle; i++)
+        moments->products[i] += total(&crossed[i]);
 }
 
 QD_VECTORISED static void add_row(const qd_lattice *lattice, int phase, int y,
@@ -90,6 +89,8 @@ QD_VECTORISED static void add_row(const qd_lattice *lattice, int phase, int y,
             /* Constant arguments give each case a loop of its own. */
             if (lattice->samples.count == 1)
                 add_class(&run, k, means[k].mean, 1, true, &moments[k]);
+            else if (lattice->samples.count != 3)
+                add_class(&run, k, means[k].mean, lattice->samples.count, products, &moments[k]);
             else if (products)
                 add_class(&run, k, means[k].mean, 3, true, &moments[k]);
             else
@@ -101,28 +102,26 @@ QD_VECTORISED static void add_row(const qd_lattice *lattice, int phase, int y,
 static void add_moments(qd_moments *sum, const qd_moments *term)
 {
     sum->count += term->count;
-    for (int c = 0; c < 3; c++) {
+    for (int c = 0; c < QD_MAX_COMPONENTS; c++)
         sum->sums[c] += term->sums[c];
-        sum->squares[c] += term->squares[c];
-        sum->products[c] += term->products[c];
-    }
+    for (int i = 0; i < QD_TRIANGLE; i++)
+        sum->products[i] += term->products[i];
 }
 
 void qd_sum_moments(const qd_lattice *lattice, const qd_gaussian *means, bool products,
                     bool is_threaded, qd_moments *moments)
 {
-    qd_moments shares[SHARES][QD_MAX_CLASSES];
-#pragma omp parallel for if (is_threaded)
+    memset(moments, 0, (size_t)lattice->classes * sizeof *moments);
+#pragma omp parallel for ordered schedule(static, 1) if (is_threaded)
     for (int share = 0; share < SHARES; share++) {
-        memset(shares[share], 0, (size_t)lattice->classes * sizeof(qd_moments));
-        const int end = lattice->rows * (share + 1) / SHARES;
-        for (int y = lattice->rows * share / SHARES; y < end; y++)
+        qd_moments own[QD_MAX_CLASSES];
+        memset(own, 0, (size_t)lattice->classes * sizeof *own);
+        const int end = (int)((int64_t)lattice->rows * (share + 1) / SHARES);
+        for (int y = (int)((int64_t)lattice->rows * share / SHARES); y < end; y++)
             for (int phase = 0; phase < QD_PHASES; phase++)
-                add_row(lattice, phase, y, means, products, shares[share]);
-    }
-    for (int k = 0; k < lattice->classes; k++) {
-        moments[k] = shares[0][k];
-        for (int share = 1; share < SHARES; share++)
-            add_moments(&moments[k], &shares[share][k]);
+                add_row(lattice, phase, y, means, products, own);
+#pragma omp ordered
+        for (int k = 0; k < lattice->classes; k++)
+            add_moments(&moments[k], &own[k]);
     }
 }

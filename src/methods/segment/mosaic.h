@@ -1,6 +1,6 @@
 /* A bounded sample of a large image, for estimating its classes: small tiles from all over it, side
  * by side in a lattice of their own, with void between them. Tiles, unlike single pixels, keep the
- * neighbours that ICE needs.
+ * neighbours that ICE needs. A volume's go through a few slices.
  *
  * Tiles can miss a small object, so far more single pixels, the probes, are kept to look for one.
  */
@@ -14,12 +14,12 @@ typedef struct qd_mosaic {
     int tiles;       /* 0 if there is no mosaic */
     int replaced;    /* how many of them */
     qd_site *probes; /* only those that take part */
-    qd_place *places;
+    qd_voxel *places;
     int probe_count;
 } qd_mosaic;
 
-/* Makes one of about so many pixels, unless the image has less than twice as many. False when out
- * of memory; it needs freeing even then. */
+/* Makes one of about so many pixels in each slice, unless the image has less than twice as many.
+ * False when out of memory; it needs freeing even then. */
 bool qd_mosaic_create(const qd_pixels *pixels, double size, qd_mosaic *mosaic);
 void qd_mosaic_free(qd_mosaic *mosaic);
 

@@ -13,7 +13,8 @@ enum { NO_PHASE = -1 };
 /* Adds to a pass what glsl/segment/source.glsl needs, as its first two inputs and uniforms. */
 static void run(const qd_pixels *pixels, int phase, qd_pass pass)
 {
-    const float half_scale[2] = {(float)(pixels->offset / 510), (float)(510 / pixels->scale)};
+    const float half_scale[2] = {(float)(pixels->channels.offset[0] / 510),
+                                 (float)(510 / pixels->channels.scale[0])};
     char defines[96];
     snprintf(defines, sizeof defines, "#define FLOATS %d\n#define START %d\n",
              pixels->thresholds != NULL, phase != NO_PHASE && pixels->start);
@@ -53,8 +54,10 @@ qd_status qd_pixels_gl_tabulate(qd_context *context, qd_pixels *pixels)
     if (!least)
         return qd_out_of_memory(context);
     for (int sample = 1; sample < QD_SAMPLE_LEVELS; sample++) {
-        least[sample] = (float)((pixels->offset + pixels->scale * (sample - 0.5)) / 255);
-        if (qd_nearest_sample(pixels, least[sample] * 255.0) < sample)
+        least[sample] =
+            (float)((pixels->channels.offset[0] + pixels->channels.scale[0] * (sample - 0.5)) /
+                    255);
+        if (qd_nearest_sample(&pixels->channels, 0, least[sample] * 255.0) < sample)
             least[sample] = nextafterf(least[sample], INFINITY);
     }
     qd_gl *gl = pixels->source.gl;
@@ -64,7 +67,7 @@ qd_status qd_pixels_gl_tabulate(qd_context *context, qd_pixels *pixels)
     return QD_OK;
 }
 
-void qd_pixels_gl_gather(const qd_pixels *pixels, const qd_place *places, int count, qd_site *sites)
+static void gather(const qd_pixels *pixels, const void *places, int count, void *texels)
 {
     const qd_lattice *lattice = &pixels->lattice;
     qd_gl *gl = lattice->gl;
@@ -82,34 +85,52 @@ void qd_pixels_gl_gather(const qd_pixels *pixels, const qd_place *places, int co
         run(pixels, NO_PHASE,
             (qd_pass){.shader = "segment/gather.frag",
                       .inputs = {[2] = {"places", list}},
-                      .uniforms = {[2] = {"latticeChannels", &pixels->channels}},
+                      .uniforms = {[2] = {"latticeChannels", &pixels->channels.count}},
                       .target = found});
-    qd_gl_read(gl, found, 0, sites, 0);
+    qd_gl_read(gl, found, 0, texels, 0);
     qd_gl_release(gl, found);
     qd_gl_release(gl, list);
+}
+
+/* The places, and then the texels, take 8 bytes each at the start of the sites' own memory. */
+void qd_pixels_gl_gather(const qd_pixels *pixels, const qd_voxel *voxels, int count, qd_site *sites)
+{
+    char *room = (char *)sites;
+    uint16_t texel[4];
+    for (int i = 0; i < count; i++) {
+        const qd_place place =
+            qd_voxel_place(&pixels->lattice, voxels[i].x, voxels[i].y, voxels[i].z);
+        memcpy(room + (size_t)i * sizeof place, &place, sizeof place);
+    }
+    gather(pixels, room, count, room);
+    const bool has_failed = qd_gl_status(pixels->lattice.gl) != QD_OK;
+    for (int i = count - 1; i >= 0; i--) {
+        memcpy(texel, room + (size_t)i * sizeof texel, sizeof texel);
+        sites[i] = has_failed ? (qd_site){0} : (qd_site){{texel[0], texel[1], texel[2]}, texel[3]};
+    }
 }
 
 void qd_pixels_gl_mark_levels(const qd_pixels *pixels, int row_step, bool present[QD_SAMPLE_LEVELS])
 {
     qd_gl *gl = pixels->source.gl;
-    const int entries = qd_divide_up(QD_SAMPLE_LEVELS, pixels->finest_gap);
+    const int entries = qd_divide_up(QD_SAMPLE_LEVELS, pixels->channels.finest_gap);
     const int rows = entries / TABLE_WIDTH;
     qd_texture *table = qd_gl_texture(gl, QD_R8, TABLE_WIDTH, rows, 0);
     qd_gl_fill(gl, table, 0);
     run(pixels, NO_PHASE,
         (qd_pass){.shader = "segment/levels.frag",
-                  .uniforms = {[2] = {"latticeChannels", &pixels->channels},
+                  .uniforms = {[2] = {"latticeChannels", &pixels->channels.count},
                                {"rowStep", &row_step},
-                               {"finestGap", &pixels->finest_gap},
+                               {"finestGap", &pixels->channels.finest_gap},
                                {"tableRows", &rows}},
                   .target = table,
-                  .points = pixels->channels * pixels->lattice.width *
+                  .points = pixels->channels.count * pixels->lattice.width *
                             qd_divide_up(pixels->lattice.height, row_step)});
     uint8_t marks[QD_SAMPLE_LEVELS] = {0};
     qd_gl_read(gl, table, 0, marks, 0);
     qd_gl_release(gl, table);
     for (int entry = 0; entry < entries; entry++)
-        present[entry * pixels->finest_gap] = marks[entry] > 0;
+        present[entry * pixels->channels.finest_gap] = marks[entry] > 0;
 }
 
 void qd_pixels_gl_pack(const qd_pixels *pixels)

@@ -16,7 +16,7 @@ qd_pixel_summary qd_pixels_gl_summary(const qd_pixels *pixels);
 qd_status qd_pixels_gl_tabulate(qd_context *context, qd_pixels *pixels);
 
 /* This one can do without `source`, once the lattice has its textures. */
-void qd_pixels_gl_gather(const qd_pixels *pixels, const qd_place *places, int count,
+void qd_pixels_gl_gather(const qd_pixels *pixels, const qd_voxel *voxels, int count,
                          qd_site *sites);
 
 /* Says of each sample whether the rows that are `row_step` apart have it. */

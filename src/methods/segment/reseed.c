@@ -35,7 +35,7 @@ static int list_strays(const qd_mosaic *mosaic, const qd_gaussian *gaussians, st
 static double gain_of(const qd_mosaic *mosaic, qd_gaussian moved, const stray *strays, int count,
                       const stray *centre)
 {
-    for (int c = 0; c < 3; c++)
+    for (int c = 0; c < QD_MAX_COMPONENTS; c++)
         moved.mean[c] = mosaic->probes[centre->probe].samples[c];
     double gain = 0;
     int members = 0;
@@ -69,10 +69,11 @@ bool qd_find_reseed(const qd_classes *classes, const qd_pixels *pixels, const qd
     if (!best || 20 * gain < loss)
         return false;
     *found = (qd_reseed){*classes, best->probe, gain};
-    qd_class *moved = &found->classes.model.classes[spare];
+    qd_normal *moved = &found->classes.model.classes[spare];
     *moved = classes->model.classes[best->likeliest];
-    for (int c = 0; c < pixels->channels; c++)
-        moved->mean[c] = pixels->offset + pixels->scale * mosaic->probes[best->probe].samples[c];
+    for (int c = 0; c < pixels->channels.count; c++)
+        moved->mean[c] =
+            qd_sample_value(&pixels->channels, c, mosaic->probes[best->probe].samples[c]);
     found->classes.empty[spare] = false;
     return true;
 }

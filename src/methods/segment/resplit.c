@@ -9,40 +9,27 @@ static const double TWINS = 0.125;
 /* A class with less of the image than this is too poorly known to split. */
 static const double SMALL_SHARE = 0.02;
 
-static double half_log_determinant(const qd_class *one, int channels, double lower[3][3])
+static double bhattacharyya(const qd_normal *a, const qd_normal *b, int channels)
 {
-    qd_class_factor(one, channels, lower);
-    double sum = 0;
-    for (int i = 0; i < channels; i++)
-        sum += log(lower[i][i]);
-    return sum;
-}
-
-static double bhattacharyya(const qd_class *a, const qd_class *b, int channels)
-{
-    qd_class both = {0};
+    qd_normal both = {0};
     for (int i = 0; i < channels; i++)
         for (int j = 0; j < channels; j++)
             both.covariance[i][j] = (a->covariance[i][j] + b->covariance[i][j]) / 2;
-    double lower[3][3];
-    double distance = -half_log_determinant(a, channels, lower) / 2;
-    distance -= half_log_determinant(b, channels, lower) / 2;
-    distance += half_log_determinant(&both, channels, lower);
-    double white[3] = {0};
-    for (int i = 0; i < channels; i++) {
-        white[i] = a->mean[i] - b->mean[i];
-        for (int j = 0; j < i; j++)
-            white[i] -= lower[i][j] * white[j];
-        white[i] /= lower[i][i];
-        distance += white[i] * white[i] / 8;
-    }
-    return distance;
+    qd_square lower;
+    double distance = -qd_half_log_determinant(a, channels, lower) / 2;
+    distance -= qd_half_log_determinant(b, channels, lower) / 2;
+    distance += qd_half_log_determinant(&both, channels, lower);
+    double d[QD_MAX_COMPONENTS];
+    double white[QD_MAX_COMPONENTS];
+    for (int i = 0; i < channels; i++)
+        d[i] = a->mean[i] - b->mean[i];
+    return distance + qd_whiten(lower, channels, d, white) / 8;
 }
 
 /* -1 if every class is needed. */
 static int find_spare(const qd_classes *classes)
 {
-    const qd_model *model = &classes->model;
+    const qd_mixture *model = &classes->model;
     int spare = -1;
     double closest = TWINS;
     for (int k = 0; k < model->count; k++) {
@@ -62,7 +49,7 @@ static int find_spare(const qd_classes *classes)
 
 int qd_least_needed_class(const qd_classes *classes, double *loss)
 {
-    const qd_model *model = &classes->model;
+    const qd_mixture *model = &classes->model;
     int least = 0;
     *loss = INFINITY;
     for (int k = 0; k < model->count; k++) {
@@ -89,8 +76,9 @@ static int find_widest(const qd_classes *classes, int spare)
     int widest = -1;
     double most = 0;
     for (int k = 0; k < classes->model.count; k++) {
-        const double(*covariance)[3] = classes->model.classes[k].covariance;
-        const double variance = covariance[0][0] + covariance[1][1] + covariance[2][2];
+        double variance = 0;
+        for (int c = 0; c < classes->model.channels; c++)
+            variance += classes->model.classes[k].covariance[c][c];
         if (k != spare && classes->sizes[k] >= SMALL_SHARE * total && variance > most) {
             most = variance;
             widest = k;
@@ -101,7 +89,7 @@ static int find_widest(const qd_classes *classes, int spare)
 
 /* The two halves lie half a deviation to either side, along the channel that varies most, and take
  * the other channels with them as far as those correlate. */
-static void split(qd_class *one, qd_class *half, int channels)
+static void split(qd_normal *one, qd_normal *half, int channels)
 {
     int most = 0;
     for (int c = 1; c < channels; c++)
@@ -121,7 +109,7 @@ bool qd_resplit(qd_classes *classes)
     const int widest = spare >= 0 ? find_widest(classes, spare) : -1;
     if (widest < 0)
         return false;
-    qd_model *model = &classes->model;
+    qd_mixture *model = &classes->model;
     split(&model->classes[widest], &model->classes[spare], model->channels);
     classes->empty[spare] = false;
     return true;

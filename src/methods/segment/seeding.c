@@ -11,7 +11,7 @@
 enum { TRIALS = 4 };
 
 typedef struct colour {
-    float values[3];
+    float values[QD_MAX_COMPONENTS];
 } colour;
 
 typedef struct seeder {
@@ -29,14 +29,17 @@ typedef struct seeder {
 
 static colour colour_of(qd_site site)
 {
-    return (colour){{site.samples[0], site.samples[1], site.samples[2]}};
+    colour made;
+    for (int c = 0; c < QD_MAX_COMPONENTS; c++)
+        made.values[c] = site.samples[c];
+    return made;
 }
 
-static float squared_distance(colour a, colour b)
+static float squared_distance(const seeder *self, const colour *a, const colour *b)
 {
     float sum = 0;
-    for (int c = 0; c < 3; c++)
-        sum += (a.values[c] - b.values[c]) * (a.values[c] - b.values[c]);
+    for (int c = 0; c < self->pixels->channels.count; c++)
+        sum += (a->values[c] - b->values[c]) * (a->values[c] - b->values[c]);
     return sum;
 }
 
@@ -73,7 +76,7 @@ static bool draw_colour(const seeder *self, bool by_distance, qd_random *random,
 
 static float nearest_with(const seeder *self, int i, colour seed)
 {
-    const float distance = squared_distance(self->sample[i], seed);
+    const float distance = squared_distance(self, &self->sample[i], &seed);
     return distance < self->nearest[i] ? distance : self->nearest[i];
 }
 
@@ -96,7 +99,7 @@ static bool draw_best_colour(const seeder *self, qd_random *random, colour *best
 static bool is_seed(const seeder *self, colour pixel)
 {
     for (int k = 0; k < self->seed_count; k++)
-        if (squared_distance(self->seeds[k], pixel) == 0)
+        if (squared_distance(self, &self->seeds[k], &pixel) == 0)
             return true;
     return false;
 }
@@ -106,10 +109,12 @@ static bool find_colour(seeder *self, colour *found)
 {
     self->has_scanned = true;
     self->status = qd_pixels_download(self->context, self->pixels);
-    for (; self->status == QD_OK && self->scanned_rows < self->pixels->lattice.height;
+    const qd_extent extent = self->pixels->lattice.extent;
+    for (; self->status == QD_OK && self->scanned_rows < qd_extent_rows(extent);
          self->scanned_rows++) {
-        for (int x = 0; x < self->pixels->lattice.width; x++) {
-            const qd_site site = qd_pixels_site(self->pixels, x, self->scanned_rows);
+        for (int x = 0; x < extent.width; x++) {
+            const qd_site site =
+                qd_pixels_site(self->pixels, qd_voxel_in_row(extent, x, self->scanned_rows));
             *found = colour_of(site);
             if (site.takes_part && !is_seed(self, *found))
                 return true;
@@ -133,7 +138,7 @@ static bool add_seed(seeder *self, qd_segment_seeding seeding, qd_random *random
 }
 
 qd_status qd_seed_means(qd_context *context, qd_pixels *pixels, qd_segment_seeding seeding,
-                        qd_random *random, qd_model *model, bool *has_rare_colour)
+                        qd_random *random, qd_mixture *model, bool *has_rare_colour)
 {
     seeder *self = calloc(1, sizeof *self);
     if (!self)
@@ -146,8 +151,9 @@ qd_status qd_seed_means(qd_context *context, qd_pixels *pixels, qd_segment_seedi
     *has_rare_colour = self->has_scanned;
     model->count = self->seed_count;
     for (int k = 0; k < model->count; k++)
-        for (int c = 0; c < pixels->channels; c++)
-            model->classes[k].mean[c] = pixels->offset + pixels->scale * self->seeds[k].values[c];
+        for (int c = 0; c < pixels->channels.count; c++)
+            model->classes[k].mean[c] =
+                qd_sample_value(&pixels->channels, c, self->seeds[k].values[c]);
     const qd_status status = self->status;
     free(self);
     return status;

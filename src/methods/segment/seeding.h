@@ -9,6 +9,6 @@
  * those are fewer, and sets the model's count and means. `has_rare_colour` says whether a random
  * sample had too few. */
 qd_status qd_seed_means(qd_context *context, qd_pixels *pixels, qd_segment_seeding seeding,
-                        qd_random *random, qd_model *model, bool *has_rare_colour);
+                        qd_random *random, qd_mixture *model, bool *has_rare_colour);
 
 #endif

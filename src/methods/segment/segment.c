@@ -11,8 +11,13 @@
  *     K-means     each site takes the nearest mean; each mean moves to the middle of its sites
  *     ICE         each site draws a class with probability ~ exp(-U); m and C are taken from those
  *     resplit     not in the paper: if two classes came out alike, ICE again with one of them moved
- *     reseed      nor is this: a large image is estimated on a mosaic of its tiles, and if that has
+ *     regroup     nor is this: ICE again from a split or a merger of classes, where patches of
+ *                 pixels show that to fit better. It also finds the number of classes
+ *     reseed      nor this: a large image is estimated on a mosaic of its tiles, and if that has
  *                 missed a small class, ICE runs again with it in place of the least needed one
+ *
+ * Under uneven light, y is the pixel divided by a smooth gain, which each iteration of ICE fits
+ * too.
  *
  * Then they are held fixed, and the Potts solver minimises U: by ICM or simulated annealing in the
  * paper.
@@ -22,8 +27,7 @@
 #include <math.h>
 
 #include "core/numeric.h"
-#include "methods/segment/resplit.h"
-#include "methods/segment/seeding.h"
+#include "solvers/potts/paint.h"
 
 static void sum_moments(qd_segmentation *self, bool products, qd_moments *moments)
 {
@@ -31,15 +35,28 @@ static void sum_moments(qd_segmentation *self, bool products, qd_moments *moment
     self->steps->moments(self->estimated, products, moments);
 }
 
+static void fit_covariances(qd_segmentation *self, const qd_moments *moments)
+{
+    const qd_covariance choice = self->params.covariance;
+    qd_update_covariances(&self->classes, &self->pixels, moments, self->level_steps);
+    self->classes.share_covariance =
+        choice == QD_COVARIANCE_SHARED ||
+        (choice == QD_COVARIANCE_AUTO && self->pixels.lattice.extent.depth > 1 &&
+         qd_differ_only_in_mean(&self->classes));
+    if (self->classes.share_covariance)
+        qd_pool_covariances(&self->classes, INFINITY);
+}
+
 /* Fits the classes to the labels. Returns how far the means moved. */
 static double estimate(qd_segmentation *self, bool covariances)
 {
     qd_moments moments[QD_MAX_CLASSES];
     sum_moments(self, covariances, moments);
+    const double moved = qd_update_means(&self->classes, &self->pixels, moments);
     if (covariances)
-        qd_update_covariances(&self->classes, &self->pixels, moments, self->level_step);
+        fit_covariances(self, moments);
     self->covariances_stale = !covariances;
-    return qd_update_means(&self->classes, &self->pixels, moments);
+    return moved;
 }
 
 void qd_segmentation_refresh_covariances(qd_segmentation *self)
@@ -48,12 +65,11 @@ void qd_segmentation_refresh_covariances(qd_segmentation *self)
         return;
     qd_moments moments[QD_MAX_CLASSES];
     sum_moments(self, true, moments);
-    qd_update_covariances(&self->classes, &self->pixels, moments, self->level_step);
+    fit_covariances(self, moments);
     self->covariances_stale = false;
 }
 
-/* Makes the current classes that lattice's costs. */
-static qd_lattice *with_classes(qd_segmentation *self, qd_lattice *lattice)
+qd_lattice *qd_segmentation_costs(qd_segmentation *self, qd_lattice *lattice)
 {
     qd_segmentation_refresh_covariances(self);
     qd_prepare_gaussians(&self->classes, &self->pixels, lattice->gaussians);
@@ -66,10 +82,9 @@ static void assign_nearest(qd_segmentation *self, qd_lattice *lattice)
     self->steps->nearest(lattice);
 }
 
-/* ICM at temperature 0, and otherwise the Gibbs sampler. */
-static void run_sweep(qd_segmentation *self, double beta, double temperature)
+void qd_segmentation_sweep(qd_segmentation *self, double beta, double temperature)
 {
-    qd_lattice *lattice = with_classes(self, self->estimated);
+    qd_lattice *lattice = qd_segmentation_costs(self, self->estimated);
     self->job.report.temperature = temperature;
     qd_label_steps_of(lattice)->sweep(
         lattice, &(qd_sweep){(float)beta, (float)temperature,
@@ -84,39 +99,32 @@ qd_lattice *qd_segmentation_lattice(qd_segmentation *self)
     if (self->labels_stale && self->stage == QD_STAGE_KMEANS)
         assign_nearest(self, lattice);
     else if (self->labels_stale)
-        qd_lattice_take_cheapest(with_classes(self, lattice));
+        qd_lattice_take_cheapest(qd_segmentation_costs(self, lattice));
     self->labels_stale = false;
     qd_potts_refresh(&self->solver);
     return lattice;
 }
 
-static double energy_of(qd_segmentation *self, qd_lattice *lattice)
+double qd_segmentation_energy(qd_segmentation *self, qd_lattice *lattice)
 {
-    return qd_total_energy(qd_label_steps_of(lattice)->energy(with_classes(self, lattice)),
+    return qd_total_energy(qd_label_steps_of(lattice)->energy(qd_segmentation_costs(self, lattice)),
                            self->params.beta);
 }
 
-double qd_segmentation_energy(qd_segmentation *self)
+/* Fits the gain to the labels and the classes. Returns how far it moved. */
+static double estimate_gain(qd_segmentation *self)
 {
-    return energy_of(self, qd_segmentation_lattice(self));
-}
-
-double qd_segmentation_cost(const qd_segmentation *self)
-{
-    qd_gaussian gaussians[QD_MAX_CLASSES];
-    qd_prepare_gaussians(&self->classes, &self->pixels, gaussians);
-    qd_site sites[QD_DRAWS];
-    qd_pixels_draw(&self->pixels, &(qd_random){0}, sites);
-    double sum = 0;
-    int count = 0;
-    for (int i = 0; i < QD_DRAWS; i++) {
-        if (!sites[i].takes_part)
-            continue;
-        const int k = qd_likeliest_class(gaussians, self->classes.model.count, sites[i]);
-        sum += gaussians[k].constant + qd_distance_cost(&gaussians[k], sites[i]);
-        count++;
-    }
-    return sum / qd_max(count, 1);
+    /* With one class it would take up the contrast between those that are yet to be found. */
+    if (self->pixels.gain.degree == 0 || qd_live_classes(&self->classes) < 2)
+        return 0;
+    qd_segmentation_refresh_covariances(self);
+    qd_lattice_fetch_labels(&self->pixels.lattice); /* they have their memory already */
+    const double moved = qd_shading_refit(&self->shading, &self->pixels, &self->classes);
+    self->steps->correct(&self->pixels);
+    if (self->start.strokes && !self->model_given)
+        qd_learn_from_strokes(&self->start, &self->pixels, self->level_steps,
+                              self->params.covariance, &self->classes);
+    return moved;
 }
 
 /* Each of these does one iteration, and says whether its stage has converged. */
@@ -124,40 +132,19 @@ double qd_segmentation_cost(const qd_segmentation *self)
 static bool iterate_kmeans(qd_segmentation *self)
 {
     assign_nearest(self, self->estimated);
-    return estimate(self, false) < self->params.tolerance;
+    const double moved = estimate(self, false);
+    /* Under weak shading, K-means would let the gain take up differences within a class. */
+    const bool fits_gain = self->shading.is_strong || self->lengths[QD_STAGE_ICE] == 0;
+    return fmax(moved, fits_gain ? estimate_gain(self) : 0) < self->params.tolerance;
 }
 
-static bool iterate_ice(qd_segmentation *self)
+bool qd_segmentation_ice(qd_segmentation *self)
 {
-    run_sweep(self, self->params.beta, 1);
-    return estimate(self, true) < self->params.tolerance;
-}
-
-static void begin_trial(qd_segmentation *self)
-{
-    self->trial.energy = energy_of(self, self->estimated) + self->trial.start.gain;
-    self->trial.before = self->classes;
-    qd_lattice_save(self->estimated);
-    if (self->stage == QD_STAGE_RESEED)
-        qd_mosaic_include(&self->mosaic, &self->pixels, self->trial.start.probe);
-    self->classes = self->trial.start.classes;
-    run_sweep(self, 0, 0);
-}
-
-/* ICE from other classes, which are kept if they end at a lower energy. */
-static bool iterate_trial(qd_segmentation *self)
-{
-    if (self->iteration == 0)
-        begin_trial(self);
-    const bool converged = iterate_ice(self);
-    if (!converged && self->iteration + 1 < self->lengths[self->stage])
-        return false;
-    self->trial.has_paid = energy_of(self, self->estimated) < self->trial.energy;
-    if (!self->trial.has_paid) {
-        self->classes = self->trial.before;
-        qd_lattice_restore(self->estimated);
-    }
-    return converged;
+    qd_segmentation_sweep(self, self->params.beta, 1);
+    const double moved = qd_has_fixed_classes(self) ? 0 : estimate(self, true);
+    /* A trial must not seem to pay because the gain goes on converging. */
+    const bool holds_gain = self->stage > QD_STAGE_ICE && !qd_counts_classes(self);
+    return fmax(moved, holds_gain ? 0 : estimate_gain(self)) < self->params.tolerance;
 }
 
 static const struct {
@@ -165,37 +152,31 @@ static const struct {
     bool (*iterate)(qd_segmentation *self);
 } stages[QD_STAGE_SOLVER] = {
     [QD_STAGE_KMEANS] = {"kmeans", iterate_kmeans},
-    [QD_STAGE_ICE] = {"ice", iterate_ice},
-    [QD_STAGE_RESPLIT] = {"resplit", iterate_trial},
-    [QD_STAGE_RESEED] = {"reseed", iterate_trial},
+    [QD_STAGE_ICE] = {"ice", qd_segmentation_ice},
+    [QD_STAGE_RESPLIT] = {"resplit", qd_trial_iterate},
+    [QD_STAGE_REGROUP] = {"regroup", qd_trial_iterate},
+    [QD_STAGE_RESEED] = {"reseed", qd_trial_iterate},
 };
-
-/* Whether the stage has work to do. A trial gets its first classes. */
-static bool prepare_stage(qd_segmentation *self, qd_stage stage)
-{
-    if (self->lengths[stage] == 0 || stage < QD_STAGE_RESPLIT)
-        return self->lengths[stage] > 0;
-    self->trial.start = (qd_reseed){self->classes};
-    if (stage == QD_STAGE_RESPLIT)
-        return qd_resplit(&self->trial.start.classes);
-    return self->mosaic.replaced < self->classes.model.count &&
-           qd_find_reseed(&self->classes, &self->pixels, &self->mosaic, &self->trial.start);
-}
 
 /* After a mosaic the labels can stay stale, since the solver's first step does not read them. */
 static void begin_solver(qd_segmentation *self, qd_stop reason)
 {
     if (self->params.optimize != QD_OPTIMIZE_NONE)
-        with_classes(self, &self->pixels.lattice);
+        qd_segmentation_costs(self, &self->pixels.lattice);
     self->estimated = &self->pixels.lattice;
     qd_mosaic_free(&self->mosaic);
     qd_potts_begin(&self->solver, reason);
 }
 
+static bool has_work(qd_segmentation *self, qd_stage stage)
+{
+    return self->lengths[stage] > 0 && (stage < QD_STAGE_RESPLIT || qd_trial_prepare(self, stage));
+}
+
 /* Moves to the first stage from `stage` on that has work to do, or stops for the given reason. */
 static void enter_stage(qd_segmentation *self, qd_stage stage, qd_stop reason)
 {
-    while (stage < QD_STAGE_SOLVER && !prepare_stage(self, stage))
+    while (stage < QD_STAGE_SOLVER && !has_work(self, stage))
         stage++;
     self->stage = stage;
     self->iteration = 0;
@@ -212,7 +193,7 @@ static void report_fraction(qd_segmentation *self)
         all += self->lengths[stage];
         done += stage < self->stage ? self->lengths[stage] : 0;
     }
-    done += self->stage < QD_STAGE_RESEED ? self->iteration : 0; /* which can start again */
+    done += self->stage < QD_STAGE_REGROUP ? self->iteration : 0; /* later ones can start again */
     self->job.report.fraction = all > 0 ? done / all : 1;
 }
 
@@ -222,9 +203,8 @@ static void step_estimation(qd_segmentation *self)
     self->job.report.stage = stages[stage].name;
     const bool converged = stages[stage].iterate(self);
     self->labels_stale = self->mosaic.tiles > 0;
-    const bool looks_again = stage == QD_STAGE_RESEED;
     if (++self->iteration == self->lengths[stage] || converged)
-        enter_stage(self, looks_again && self->trial.has_paid ? stage : stage + 1,
+        enter_stage(self, qd_trial_looks_again(self) ? stage : stage + 1,
                     converged ? QD_STOP_CONVERGED : QD_STOP_LIMIT);
 }
 
@@ -241,126 +221,21 @@ void qd_segmentation_step(qd_segmentation *self)
     report_fraction(self);
 }
 
-static void plan_stages(qd_segmentation *self)
+void qd_segmentation_begin(qd_segmentation *self)
 {
-    const qd_segment_params *params = &self->params;
-    if (self->model_given)
-        return;
-    self->lengths[QD_STAGE_KMEANS] = params->kmeans_iterations;
-    if (params->estimate == QD_ESTIMATE_ICE)
-        self->lengths[QD_STAGE_ICE] = params->ice_iterations;
-    /* Starting labels give the classes a meaning, which a resplit would take away. */
-    if (self->lengths[QD_STAGE_ICE] > 0 && !self->start_given)
-        self->lengths[QD_STAGE_RESPLIT] = params->resplit_iterations;
-}
-
-static qd_potts_params solver_params(const qd_segmentation *self)
-{
-    const qd_segment_params *p = &self->params;
-    return (qd_potts_params){p->optimize,
-                             p->beta,
-                             p->update == QD_UPDATE_PHASED,
-                             self->start_given,
-                             self->follows ? p->inertia : 0,
-                             p->icm_iterations,
-                             p->sa_start,
-                             p->sa_end,
-                             p->sa_cooling,
-                             p->stiffening,
-                             {p->meanfield_iterations, p->meanfield_levels, p->meanfield_start,
-                              p->meanfield_end, p->meanfield_relaxation},
-                             {p->gap, p->convex_iterations}};
-}
-
-static qd_status take_model(qd_segmentation *self)
-{
-    qd_gaussian gaussians[QD_MAX_CLASSES];
-    self->classes.model = *self->params.model;
-    if (self->classes.model.channels != self->pixels.channels)
-        return qd_fail(self->job.context, QD_ERROR_ARGUMENT,
-                       "the model is for grey images, and this one is in colour");
-    if (!qd_prepare_gaussians(&self->classes, &self->pixels, gaussians))
-        return qd_fail(self->job.context, QD_ERROR_ARGUMENT,
-                       "a class of the model is too narrow, or too far from the image's values");
-    return QD_OK;
-}
-
-/* A mosaic serves where the labels of the estimate are not the result. It would miss a colour that
- * the seeding had to search for. */
-static qd_status plan_mosaic(qd_segmentation *self, bool has_rare_colour)
-{
-    const qd_segment_params *params = &self->params;
-    if (has_rare_colour || self->start_given || self->lengths[QD_STAGE_ICE] == 0 ||
-        params->optimize < QD_OPTIMIZE_MEANFIELD || params->beta == 0)
-        return QD_OK;
-    const double size = (double)params->sample * qd_max(self->classes.model.count, 4);
-    if (!qd_mosaic_create(&self->pixels, size, &self->mosaic))
-        return qd_out_of_memory(self->job.context);
-    self->lengths[QD_STAGE_RESEED] = self->mosaic.tiles > 0 ? params->resplit_iterations : 0;
-    return QD_OK;
-}
-
-static qd_status seed_model(qd_segmentation *self)
-{
-    qd_model *model = &self->classes.model;
-    qd_lattice *lattice = &self->pixels.lattice;
-    bool has_rare_colour = false;
-    model->channels = self->pixels.channels;
-    QD_TRY(qd_seed_means(self->job.context, &self->pixels, self->params.seeding, &self->random,
-                         model, &has_rare_colour));
-    if (model->count == 0)
-        return qd_fail(self->job.context, QD_ERROR_ARGUMENT,
-                       "every pixel is transparent or masked out");
-    if (self->start_given) /* the labels decide, and the seeds are only centres for their sums */
-        model->count = lattice->classes;
-    lattice->classes = model->count;
-    self->level_step = qd_pixels_level_step(&self->pixels);
-    return plan_mosaic(self, has_rare_colour);
-}
-
-qd_status qd_segmentation_plan(qd_segmentation *self)
-{
-    self->random.state = self->params.seed;
-    qd_noise_fill(&self->noise, &self->random);
-    plan_stages(self);
-    return self->model_given ? take_model(self) : seed_model(self);
-}
-
-static bool open_lattices(qd_segmentation *self)
-{
-    qd_lattice *lattice = &self->pixels.lattice;
-    self->estimated = self->mosaic.tiles > 0 ? &self->mosaic.lattice : lattice;
-    qd_pixels_upload(&self->pixels);
-    if (self->mosaic.tiles > 0 && self->job.gl) /* the CPU sums only the mosaic */
-        qd_planes_free_memory(lattice, &lattice->samples);
-    if (self->mosaic.tiles > 0) {
-        qd_upload_samples(self->estimated);
-        if (!qd_lattice_open(self->estimated, &self->noise))
-            return false;
-    }
-    return qd_lattice_open(lattice, &self->noise) &&
-           (!self->follows || qd_lattice_remember(lattice)) &&
-           qd_potts_open(&self->solver, lattice, solver_params(self), &self->random,
-                         &self->job.report);
-}
-
-qd_status qd_segmentation_begin(qd_segmentation *self, const qd_segment_steps *steps)
-{
-    if (!open_lattices(self))
-        return qd_out_of_memory(self->job.context);
-    if (self->job.gl)
-        QD_TRY(qd_gl_status(self->job.gl));
-    self->steps = steps;
-    self->covariances_stale = !self->model_given;
+    const bool is_fixed = qd_has_fixed_classes(self);
+    self->covariances_stale = !is_fixed;
+    if (self->pixels.gain.degree > 0)
+        self->steps->correct(&self->pixels);
     /* A new frame starts from its own pixels too: ICM could not move the last one's regions. */
-    if (self->model_given && (!self->start_given || self->follows))
-        run_sweep(self, 0, 0);
-    if (!self->model_given && !self->start_given && self->lengths[QD_STAGE_KMEANS] == 0)
+    if (is_fixed && (!self->start_given || self->follows))
+        qd_segmentation_sweep(self, 0, 0);
+    else if (!is_fixed && (self->start_given || qd_counts_classes(self)))
+        estimate(self, false); /* counting starts with every pixel in one class */
+    else if (!is_fixed && self->lengths[QD_STAGE_KMEANS] == 0)
         assign_nearest(self, self->estimated);
-    if (!self->model_given && self->start_given)
-        estimate(self, false);
+    self->labels_stale = self->mosaic.tiles > 0 && qd_counts_classes(self);
     self->job.report.stage = "start";
     enter_stage(self, QD_STAGE_KMEANS, QD_STOP_COMPLETED);
     report_fraction(self);
-    return QD_OK;
 }

@@ -10,6 +10,8 @@ typedef struct qd_segment_steps {
     void (*nearest)(qd_lattice *lattice);
     /* Each class's sums about its mean; the second-order ones only with `products`. */
     void (*moments)(qd_lattice *lattice, bool products, qd_moments *moments);
+    /* Makes the samples anew: those observed, divided by the gain. */
+    void (*correct)(qd_pixels *pixels);
 } qd_segment_steps;
 
 /* With the second, the CPU sums labels that are read back, so the samples must be in memory too. */

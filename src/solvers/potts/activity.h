@@ -14,29 +14,32 @@
 typedef struct qd_activity {
     atomic_int *stamps;
     int stride;
-    int turn; /* from 1, so that everything is active in the first */
+    int reach; /* the rows to a neighbour in another slice, or 1 */
+    int turn;  /* from 1, so that everything is active in the first */
 } qd_activity;
 
 static inline bool qd_activity_create(const qd_lattice *lattice, qd_activity *self)
 {
-    *self = (qd_activity){.stride = lattice->columns / QD_SPAN + 2};
-    self->stamps =
-        calloc((size_t)(2 * lattice->rows + 2) * (size_t)self->stride, sizeof(atomic_int));
+    *self = (qd_activity){.stride = lattice->columns / QD_SPAN + 2,
+                          .reach = lattice->neighbours == 6 ? lattice->slice_pitch : 1};
+    self->stamps = calloc((size_t)(2 * (lattice->rows + self->reach)) * (size_t)self->stride,
+                          sizeof(atomic_int));
     return self->stamps;
 }
 
 QD_INLINE atomic_int *qd_stamp_of(const qd_activity *self, int phase, int x, int y)
 {
-    return self->stamps + (2 * y + (phase >> 1) + 1) * self->stride + x / QD_SPAN + 1;
+    return self->stamps + (2 * y + (phase >> 1) + self->reach) * self->stride + x / QD_SPAN + 1;
 }
 
 QD_INLINE bool qd_is_active(const qd_activity *self, int phase, int x, int y)
 {
     atomic_int *own = qd_stamp_of(self, phase, x, y);
     bool is_active = false;
-    for (int row = -1; row <= 1; row++)
-        is_active |=
-            atomic_load_explicit(own + row * self->stride, memory_order_relaxed) >= self->turn - 1;
+    const int rows[] = {0, -1, 1, -self->reach, self->reach};
+    for (int i = 0; i < 5; i++)
+        is_active |= atomic_load_explicit(own + rows[i] * self->stride, memory_order_relaxed) >=
+                     self->turn - 1;
     return is_active;
 }
 

@@ -74,6 +74,24 @@ QD_VECTORISED static void dual_row(const qd_lattice *lattice, const qd_relaxatio
     }
 }
 
+/* What a label's duals of a volume's three edges add at each site, less their unit. */
+QD_INLINE void sum_volume_duals(const qd_span *span, const int16_t *duals, const qd_ring *ring,
+                                float *sums)
+{
+    const ptrdiff_t stride = span->plane_stride;
+    for (int n = 0; n < 6; n += 2, duals += stride) {
+        const int16_t *in = duals + ring->to[n + 1];
+        const float *w = span->weights ? span->weights + n * stride : NULL;
+        const float weight = span_axis_weight(span, n);
+        if (w)
+            EACH_SITE (i)
+                sums[i] += w[i] * (float)duals[i] - w[stride + i] * (float)in[i];
+        else
+            EACH_SITE (i)
+                sums[i] += weight * (float)(int16_t)(duals[i] - in[i]);
+    }
+}
+
 /* A label's cost, plus what its duals add at each site. */
 QD_INLINE void reduced_costs(const qd_span *span, const qd_relaxation *self, const qd_ring *ring,
                              int k, float *costs)
@@ -85,7 +103,9 @@ QD_INLINE void reduced_costs(const qd_span *span, const qd_relaxation *self, con
                            span->x;
     const float unit = self->beta / 2 / (float)self->dual_one;
     float sums[QD_SPAN] = {0};
-    for (int n = 0; n < neighbours; n += 4, duals += 2 * stride) {
+    if (neighbours == 6)
+        sum_volume_duals(span, duals, ring, sums);
+    for (int n = 0; neighbours != 6 && n < neighbours; n += 4, duals += 2 * stride) {
         const int16_t *out[] = {duals, duals + stride};
         const int16_t *in[] = {duals + ring->to[n + 1], duals + stride + ring->to[n + 3]};
         const float *w = span->weights ? span->weights + n * stride : NULL;
@@ -194,13 +214,26 @@ static void step_image_row(const qd_lattice *lattice, const qd_relaxation *self,
     step(lattice, self, qd_phase_of(1, y), y >> 1);
 }
 
+static void step_all_rows(const qd_lattice *lattice, const qd_relaxation *self,
+                          void (*step)(const qd_lattice *, const qd_relaxation *, int, int))
+{
+#pragma omp parallel for schedule(dynamic, BAND_ROWS) if (qd_is_large(lattice))
+    for (int y = 0; y < lattice->height; y++)
+        step_image_row(lattice, self, y, step);
+}
+
 /* A row's duals need the old shares of the row below, and its shares the new duals of the row
  * above. So both steps go down a band together, while the row is in the cache, once each band's
- * last duals are done. */
+ * last duals are done. In a volume they need other slices too, and go one after the other. */
 static void iterate(const qd_lattice *lattice, qd_relaxation *self)
 {
     const int height = lattice->height;
     self->activity.turn++;
+    if (lattice->neighbours == 6) {
+        step_all_rows(lattice, self, dual_row);
+        step_all_rows(lattice, self, primal_row);
+        return;
+    }
 #pragma omp parallel if (qd_is_large(lattice))
     {
 #pragma omp for

@@ -4,8 +4,7 @@
 
 qd_status qd_potts_job_open(qd_potts_job *self, uint64_t seed)
 {
-    self->job.width = self->lattice.width;
-    self->job.height = self->lattice.height;
+    qd_job_set_extent(&self->job, self->lattice.whole, self->lattice.is_volume);
     self->random.state = seed;
     qd_noise_fill(&self->noise, &self->random);
     return qd_job_done(&self->job, qd_lattice_open(&self->lattice, &self->noise));

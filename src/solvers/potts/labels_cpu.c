@@ -3,6 +3,20 @@
 #include "solvers/potts/span.h"
 #include "solvers/potts/steps.h"
 
+QD_INLINE void add_volume_borders(const float weights[3], const uint8_t *labels,
+                                  const qd_ring *ring, uint8_t k, float beta, float *costs)
+{
+    uint8_t differing[3][QD_SPAN];
+    for (int axis = 0; axis < 3; axis++)
+        EACH_SITE (i)
+            differing[axis][i] = (uint8_t)((labels[ring->to[2 * axis] + i] != k) +
+                                           (labels[ring->to[2 * axis + 1] + i] != k));
+    EACH_SITE (i)
+        costs[i] +=
+            beta * (weights[0] * (float)differing[0][i] + weights[1] * (float)differing[1][i] +
+                    weights[2] * (float)differing[2][i]);
+}
+
 /* Adds beta times the weight of each edge to a neighbour that does not have label k. Void ones add
  * the same to every label. */
 QD_INLINE void add_borders(const qd_span *span, const uint8_t *labels, const qd_ring *ring, int k,
@@ -11,13 +25,17 @@ QD_INLINE void add_borders(const qd_span *span, const uint8_t *labels, const qd_
     const int neighbours = span->lattice->neighbours;
     if (span->weights) {
         float sums[QD_SPAN] = {0};
-        for (int first = 0; first < neighbours; first += 4)
+        for (int first = 0; first < neighbours; first += 2)
             EACH_SITE (i)
-                for (int n = first; n < first + 4; n++)
+                for (int n = first; n < first + 2; n++)
                     sums[i] += qd_float_of(qd_bits_of(span->weights[n * span->plane_stride + i]) &
                                            -(uint32_t)(labels[ring->to[n] + i] != k));
         EACH_SITE (i)
             costs[i] += beta * sums[i];
+        return;
+    }
+    if (neighbours == 6) {
+        add_volume_borders(span->lattice->volume_weights, labels, ring, (uint8_t)k, beta, costs);
         return;
     }
     uint8_t differing[QD_SPAN] = {0};
@@ -36,6 +54,8 @@ QD_WIDELY_VECTORISED static int icm_row(const qd_lattice *lattice, const qd_swee
     const qd_ring ring = ring_of(lattice, seen, phase);
     int changes = 0;
     for (int x = 0; x < lattice->columns; x += QD_SPAN) {
+        if (span_is_void(lattice, phase, x, y))
+            continue;
         qd_span span;
         qd_choice best;
         span_load(&span, lattice, phase, x, y);
@@ -87,6 +107,8 @@ QD_WIDELY_VECTORISED static int gibbs_row(const qd_lattice *lattice, const qd_sw
     const qd_ring ring = ring_of(lattice, seen, phase);
     int changes = 0;
     for (int x = 0; x < lattice->columns; x += QD_SPAN) {
+        if (span_is_void(lattice, phase, x, y))
+            continue;
         qd_span span;
         float energies[QD_MAX_LABELS][QD_SPAN];
         int32_t chosen[QD_SPAN];
@@ -151,6 +173,7 @@ QD_INLINE void sum_borders(const qd_span *span, const qd_ring *ring, float *bord
 {
     for (int n = 0; n < span->lattice->neighbours; n += 2) {
         const uint8_t *others = span->labels + ring->to[n];
+        const float weight = span_axis_weight(span, n);
         uint8_t differs[QD_SPAN];
         EACH_SITE (i)
             differs[i] = (others[i] != span->labels[i]) & (others[i] != QD_VOID);
@@ -159,7 +182,7 @@ QD_INLINE void sum_borders(const qd_span *span, const qd_ring *ring, float *bord
                 borders[i] += span->weights[n * span->plane_stride + i] * (float)differs[i];
         else
             EACH_SITE (i)
-                borders[i] += (float)differs[i];
+                borders[i] += weight * (float)differs[i];
     }
 }
 

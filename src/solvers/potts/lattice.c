@@ -1,5 +1,6 @@
 #include "solvers/potts/lattice.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,9 +19,42 @@ qd_lattice qd_lattice_of(qd_gl *gl, int width, int height, int classes, int neig
                         .rows = qd_divide_up(height, 2),
                         .classes = classes,
                         .neighbours = neighbours,
+                        .extent = {width, height, 1},
+                        .whole = {width, height, 1},
+                        .strip_slices = 1,
+                        .strip_width = qd_divide_up(width, 2 * QD_SPAN) * 2 * QD_SPAN,
+                        .margin = 1,
                         .axis_weight = 1,
                         .diagonal_weight = (float)(neighbours == 8),
                         .quads = gl && qd_gl_packs_densely(gl) ? QD_BLOCK / QD_QUAD : 1};
+}
+
+qd_lattice qd_lattice_of_volume(qd_gl *gl, qd_extent extent, int classes, int neighbours)
+{
+    if (extent.depth == 1)
+        return qd_lattice_of(gl, extent.width, extent.height, classes,
+                             neighbours == 6 ? 4 : neighbours);
+    const int pitch = (extent.height + 1) | 1;
+    /* A strip has an even number of slices, so that the phases take turns from one to the next. */
+    const int pairs = qd_divide_up(extent.depth, 2);
+    const int strips = gl ? qd_divide_up(pairs, qd_max(qd_gl_max_side(gl) / pitch, 1)) : 1;
+    const int slices = 2 * qd_divide_up(pairs, strips);
+    const int width = qd_divide_up(extent.width + (strips > 1), 2 * QD_SPAN) * 2 * QD_SPAN;
+    qd_lattice made = qd_lattice_of(gl, strips * width, slices * pitch, classes, neighbours);
+    made.extent = made.whole = extent;
+    made.slice_pitch = pitch;
+    made.strip_slices = slices;
+    made.strip_width = width;
+    made.margin = neighbours == 6 && !gl ? pitch / 2 + 1 : 1;
+    qd_lattice_set_spacing(&made, (const double[]){1, 1, 1});
+    return made;
+}
+
+void qd_lattice_set_spacing(qd_lattice *lattice, const double sides[3])
+{
+    for (int axis = 0; axis < 3; axis++)
+        lattice->volume_weights[axis] =
+            (float)(fmin(fmin(sides[0], sides[1]), sides[2]) / sides[axis]);
 }
 
 void qd_planes_free(const qd_lattice *lattice, qd_planes *planes)
@@ -97,6 +131,15 @@ void qd_planes_upload(const qd_lattice *lattice, const qd_planes *planes)
                          qd_plane_row(lattice, planes, phase, plane, 0), stride);
 }
 
+void qd_planes_download(const qd_lattice *lattice, const qd_planes *planes)
+{
+    const size_t stride = (size_t)qd_row_stride(lattice, planes) * planes->value_size;
+    for (int phase = 0; phase < QD_PHASES; phase++)
+        for (int plane = 0; plane < planes->count; plane++)
+            qd_gl_read(lattice->gl, planes->textures[phase], plane,
+                       qd_plane_row(lattice, planes, phase, plane, 0), stride);
+}
+
 void qd_planes_move_up(const qd_lattice *lattice, qd_planes *planes)
 {
     if (!lattice->gl || !planes->data)
@@ -118,9 +161,10 @@ bool qd_lattice_start_labels(qd_lattice *lattice)
     if (!lattice->labels.data && !qd_planes_create(lattice, &lattice->labels, 1, 1))
         return false;
     memset(lattice->labels.data, QD_VOID, qd_planes_size(lattice, &lattice->labels));
-    for (int y = 0; y < lattice->height; y++) {
-        memset(qd_pixel_label(lattice, 0, y), 0, (size_t)(lattice->width + 1) / 2);
-        memset(qd_pixel_label(lattice, 1, y), 0, (size_t)lattice->width / 2);
+    for (int row = 0; row < qd_extent_rows(lattice->extent); row++) {
+        const qd_voxel_row labels = qd_row_of_voxels(lattice, &lattice->labels, row, 0);
+        memset(labels.halves[0], 0, (size_t)(lattice->extent.width + 1) / 2);
+        memset(labels.halves[1], 0, (size_t)lattice->extent.width / 2);
     }
     return true;
 }

@@ -70,7 +70,8 @@ bool qd_meanfield_open(qd_meanfield *self, qd_lattice *lattice, qd_meanfield_par
 {
     enum { LEAST_SIDE = 8 }; /* of a level that is still merged */
     *self = (qd_meanfield){params, beta, stiffening, has_start, {lattice}, .levels = 1};
-    while (self->levels < params.levels && qd_max(lattice->width, lattice->height) >= LEAST_SIDE) {
+    while (self->levels < params.levels && lattice->extent.depth == 1 &&
+           qd_max(lattice->width, lattice->height) >= LEAST_SIDE) {
         qd_lattice *coarse = self->lattices[self->levels++] = calloc(1, sizeof *coarse);
         if (!coarse || !open_coarser(lattice, coarse))
             return false;

@@ -3,7 +3,8 @@
  * Each site keeps a probability for each label, Q(k) ~ exp(-energy(k) / T), and its neighbours see
  * those in place of a label. A coarser level merges 2x2 sites: it adds their costs, and the weights
  * of the edges between two blocks. That is the energy of labels that are constant on blocks, so a
- * border crosses many pixels in a sweep there. Each level starts from the beliefs of the last. */
+ * border crosses many pixels in a sweep there. Each level starts from the beliefs of the last. A
+ * volume has one level. */
 #ifndef QD_SOLVERS_POTTS_MEANFIELD_H
 #define QD_SOLVERS_POTTS_MEANFIELD_H
 

@@ -155,6 +155,11 @@ static void inherit(qd_lattice *lattice, const qd_lattice *coarse, bool consumes
     }
 }
 
+QD_INLINE uint16_t sum_of_two(const uint8_t *beliefs, const ptrdiff_t to[2])
+{
+    return (uint16_t)(beliefs[to[0]] + beliefs[to[1]]);
+}
+
 QD_INLINE uint16_t sum_of_four(const uint8_t *beliefs, const ptrdiff_t to[4])
 {
     return (uint16_t)(beliefs[to[0]] + beliefs[to[1]] + beliefs[to[2]] + beliefs[to[3]]);
@@ -169,11 +174,17 @@ QD_INLINE void sum_support(const qd_span *span, const uint8_t *beliefs, const qd
     if (span->weights) {
         EACH_SITE (i)
             support[i] = 0;
-        for (int first = 0; first < span->lattice->neighbours; first += 4)
+        for (int first = 0; first < span->lattice->neighbours; first += 2)
             EACH_SITE (i)
-                for (int n = first; n < first + 4; n++)
+                for (int n = first; n < first + 2; n++)
                     support[i] +=
                         span->weights[n * span->plane_stride + i] * (float)beliefs[ring->to[n] + i];
+    } else if (span->lattice->neighbours == 6) {
+        const float *weights = span->lattice->volume_weights;
+        EACH_SITE (i)
+            support[i] = weights[0] * (float)sum_of_two(beliefs + i, ring->to) +
+                         weights[1] * (float)sum_of_two(beliefs + i, ring->to + 2) +
+                         weights[2] * (float)sum_of_two(beliefs + i, ring->to + 4);
     } else if (axis == diagonal) { /* both are 1, and this usual case converts once */
         EACH_SITE (i)
             support[i] = (uint16_t)(sum_of_four(beliefs + i, ring->to) +
@@ -193,6 +204,8 @@ QD_WIDELY_VECTORISED static void meanfield_row(const qd_lattice *lattice, const 
     const float pull = sweep->beta / 255;
     const int classes = lattice->classes;
     for (int x = 0; x < lattice->columns; x += QD_SPAN) {
+        if (span_is_void(lattice, phase, x, y))
+            continue;
         qd_span span;
         float values[QD_MAX_LABELS][QD_SPAN];
         float scales[QD_SPAN];

@@ -54,7 +54,7 @@ static void draw(const qd_lattice *lattice, const qd_image *palette, const qd_fr
     char defines[96];
     snprintf(defines, sizeof defines,
              "#define QUADS %d\n#define INTEGER %d\n#define ALPHA %d\n"
-             "#define DIAGONALS 1\n#define CHUNKED 0\n",
+             "#define NEIGHBOUR_COUNT 8\n#define CHUNKED 0\n",
              lattice->quads, target == lattice->label_map, opacity.texture != NULL);
     qd_texture *colours = qd_gl_image(lattice->gl, palette);
     qd_gl_run(lattice->gl,
@@ -79,28 +79,54 @@ const qd_texture *qd_lattice_label_map(qd_lattice *lattice, const qd_image *pale
     return lattice->label_map;
 }
 
-static void paint_row(const qd_lattice *lattice, const qd_image *palette, const qd_image *picture,
-                      int y)
+static void paint_row(const qd_lattice *lattice, const qd_image *palette, const qd_raster *picture,
+                      int row)
 {
-    const size_t pixel_size = qd_pixel_size(picture);
-    const uint8_t *labels[2] = {qd_pixel_label(lattice, 0, y), qd_pixel_label(lattice, 1, y)};
+    const size_t size = qd_pixel_size(palette);
+    const qd_voxel_row labels = qd_row_of_voxels(lattice, &lattice->labels, row, 0);
     const uint8_t *colours = palette->data;
-    uint8_t *row = qd_image_row(picture, y);
-    const size_t width = (size_t)picture->width;
-    for (size_t x = 0; x < width; x++) {
-        const uint8_t *colour = colours + labels[x & 1][x >> 1] * pixel_size;
-        if (pixel_size == 3) /* the usual size, as a constant that the compiler can inline */
-            memcpy(row + 3 * x, colour, 3);
-        else if (pixel_size == 1)
-            row[x] = *colour;
+    uint8_t *pixels = qd_raster_place(
+        picture, qd_voxel_sum(lattice->origin, qd_voxel_in_row(lattice->extent, 0, row)), 0);
+    for (size_t x = 0, width = (size_t)lattice->extent.width; x < width; x++) {
+        const uint8_t *colour = colours + QD_IN_ROW(uint8_t, labels, x) * size;
+        if (size == 3) /* the usual size, as a constant that the compiler can inline */
+            memcpy(pixels + 3 * x, colour, 3);
+        else if (size == 1)
+            pixels[x] = *colour;
         else
-            memcpy(row + x * pixel_size, colour, pixel_size);
+            memcpy(pixels + x * size, colour, size);
     }
+}
+
+static bool paint_rows(qd_lattice *lattice, const qd_image *palette, const qd_raster *picture)
+{
+    if (!qd_lattice_fetch_labels(lattice))
+        return false;
+#pragma omp parallel for
+    for (int row = 0; row < qd_extent_rows(lattice->extent); row++)
+        paint_row(lattice, palette, picture, row);
+    return true;
+}
+
+static qd_status paint_volume(qd_context *context, qd_lattice *lattice, const qd_image *palette,
+                              qd_array *array)
+{
+    qd_raster volume = {lattice->whole, palette->channels, true, .sample = palette->sample};
+    QD_TRY(qd_raster_create(context, &volume, array));
+    const size_t size = qd_pixel_size(palette);
+    const size_t all = size * qd_extent_count(lattice->whole);
+    memcpy(volume.data, (const char *)palette->data + QD_VOID * size, size);
+    for (size_t done = size; done < all && !qd_same_extent(lattice->extent, lattice->whole);
+         done *= 2)
+        memcpy(volume.data + done, volume.data, done < all - done ? done : all - done);
+    return paint_rows(lattice, palette, &volume) ? QD_OK : qd_out_of_memory(context);
 }
 
 qd_status qd_lattice_paint(qd_context *context, qd_lattice *lattice, const qd_image *palette,
                            qd_frame *alpha, qd_value *out)
 {
+    if (lattice->is_volume)
+        return paint_volume(context, lattice, palette, &out->array);
     const qd_image shape = {lattice->width, lattice->height, palette->channels, palette->sample};
     if (!qd_frame_reserve(&out->frame, out->wants_texture ? lattice->gl : NULL, shape))
         return qd_out_of_memory(context);
@@ -110,11 +136,9 @@ qd_status qd_lattice_paint(qd_context *context, qd_lattice *lattice, const qd_im
     }
     if (alpha->texture)
         QD_TRY(qd_frame_download(context, alpha));
-    if (!qd_lattice_fetch_labels(lattice))
+    const qd_raster picture = qd_image_as_raster(&out->frame.image);
+    if (!paint_rows(lattice, palette, &picture))
         return qd_out_of_memory(context);
-#pragma omp parallel for
-    for (int y = 0; y < shape.height; y++)
-        paint_row(lattice, palette, &out->frame.image, y);
     qd_image_put_alpha(&out->frame.image, &alpha->image);
     return QD_OK;
 }

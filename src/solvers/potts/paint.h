@@ -13,7 +13,7 @@ bool qd_lattice_fetch_labels(qd_lattice *lattice);
 int qd_lattice_used_labels(qd_lattice *lattice);
 
 /* Gives each pixel its label's colour, on the side that `out` wants. The last channel is taken from
- * that of `alpha`, unless that is empty. */
+ * that of `alpha`, unless that is empty. A volume becomes an array. */
 qd_status qd_lattice_paint(qd_context *context, qd_lattice *lattice, const qd_image *palette,
                            qd_frame *alpha, qd_value *out);
 

@@ -1,6 +1,7 @@
 #include "solvers/potts/passes.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* One that has no room is left out, and a shader that needs it then fails. */
 static void add_input(qd_pass *pass, const char *name, const qd_texture *texture)
@@ -21,25 +22,48 @@ static void add_uniform(qd_pass *pass, const char *name, const void *values)
         pass->uniforms[free] = (qd_uniform){name, values};
 }
 
+enum { MOST_CLASS_FLOATS = 4 * (sizeof(qd_gaussian) / sizeof(float[4]) + 1) };
+
+/* As glsl/potts/samples.glsl reads them: with no unused channels, since uniforms are scarce. */
+static void pack_gaussians(const qd_lattice *lattice, float *packed)
+{
+    const int channels = lattice->samples.count;
+    const int triangle = qd_triangle_index(channels, 0);
+    const int stride = 4 * qd_divide_up(1 + channels + triangle, 4);
+    for (int k = 0; k < (channels > 0 ? lattice->classes : 1); k++, packed += stride) {
+        const qd_gaussian *one = &lattice->gaussians[k];
+        memset(packed, 0, (size_t)stride * sizeof *packed);
+        packed[0] = one->constant;
+        memcpy(packed + 1, one->mean, (size_t)channels * sizeof *packed);
+        memcpy(packed + 1 + channels, one->whitening, (size_t)triangle * sizeof *packed);
+    }
+}
+
 void qd_lattice_run(const qd_lattice *lattice, int phase, qd_pass pass)
 {
     const int layers = pass.target ? qd_max(pass.target->layers, 1) : 0;
     char defines[384];
-    snprintf(defines, sizeof defines,
-             "#define CLASSES %d\n#define CHANNELS %d\n#define TABLE %d\n#define COARSE %d\n"
-             "#define WEIGHTED %d\n#define DIAGONALS %d\n#define QUADS %d\n#define LAYERS %d\n"
-             "#define CHUNKED %d\n%s",
-             lattice->classes, lattice->samples.count, lattice->costs.count > 0, lattice->is_coarse,
-             lattice->weights.count > 0, lattice->neighbours == 8, lattice->quads,
-             qd_min(layers, QD_MAX_TARGET_LAYERS), layers > QD_MAX_TARGET_LAYERS,
-             pass.defines ? pass.defines : "");
+    snprintf(
+        defines, sizeof defines,
+        "#define CLASSES %d\n#define CHANNELS %d\n#define TABLE %d\n#define COARSE %d\n"
+        "#define WEIGHTED %d\n#define NEIGHBOUR_COUNT %d\n#define QUADS %d\n#define LAYERS %d\n"
+        "#define CHUNKED %d\n%s",
+        lattice->classes, lattice->samples.count, lattice->costs.count > 0, lattice->is_coarse,
+        lattice->weights.count > 0, lattice->neighbours, lattice->quads,
+        qd_min(layers, QD_MAX_TARGET_LAYERS), layers > QD_MAX_TARGET_LAYERS,
+        pass.defines ? pass.defines : "");
     pass.defines = defines;
     add_input(&pass, "labels", lattice->labels.textures[phase]);
     add_input(&pass, "samples", lattice->samples.textures[phase]);
     add_input(&pass, "costs", lattice->costs.textures[phase]);
     add_input(&pass, "weights", lattice->weights.textures[phase]);
     add_uniform(&pass, "phase", &phase);
-    add_uniform(&pass, "gaussians", lattice->gaussians);
+    float gaussians[QD_MAX_CLASSES * MOST_CLASS_FLOATS];
+    const int slicing[] = {lattice->slice_pitch, lattice->strip_width / (2 * QD_QUAD)};
+    pack_gaussians(lattice, gaussians);
+    add_uniform(&pass, "gaussians", gaussians);
+    add_uniform(&pass, "slicing", slicing);
+    add_uniform(&pass, "volumeWeights", lattice->volume_weights);
     add_uniform(&pass, "firstLayer", &pass.first_layer);
     for (; pass.first_layer < layers; pass.first_layer += QD_MAX_TARGET_LAYERS)
         qd_gl_run(lattice->gl, &pass);

@@ -19,7 +19,7 @@ typedef struct qd_span {
     uint8_t *labels;
     const float *costs, *weights; /* the first plane of each, or NULL */
     const uint16_t *coarse_costs;
-    float colours[3][QD_SPAN];
+    float colours[QD_MAX_COMPONENTS][QD_SPAN];
 } qd_span;
 
 /* The span's values in the first plane. */
@@ -29,6 +29,14 @@ QD_INLINE void *span_in(const qd_span *span, const qd_planes *planes)
         return NULL;
     return (char *)qd_plane_row(span->lattice, planes, span->phase, 0, span->y) +
            (size_t)span->x * planes->value_size;
+}
+
+/* A sweep leaves such a span out: a brain fills under half of its box. */
+QD_INLINE bool span_is_void(const qd_lattice *lattice, int phase, int x, int y)
+{
+    uint64_t words[QD_SPAN / 8];
+    memcpy(words, qd_label_row(lattice, phase, y) + x, sizeof words);
+    return (words[0] & words[1] & words[2] & words[3]) == UINT64_MAX;
 }
 
 /* Asks for the same span of the next row. A processor follows only a few streams by itself, and a
@@ -77,31 +85,60 @@ QD_INLINE qd_ring ring_of(const qd_lattice *lattice, const qd_planes *planes, in
 {
     qd_ring ring;
     for (int n = 0; n < 8; n++) { /* from a pixel in the second row and column of sites */
-        const int x = 2 + (phase & 1) + qd_step_x[n];
-        const int y = 2 + (phase >> 1) + qd_step_y[n];
+        const bool is_across = lattice->neighbours == 6 && n >= 4;
+        const int x = 2 + (phase & 1) + (is_across ? 0 : qd_step_x[n]);
+        const int y = 2 + (phase >> 1) + qd_step_y[n] * (is_across ? lattice->slice_pitch : 1);
         ring.to[n] = qd_row_index(lattice, planes, qd_phase_of(x, y), y >> 1) + (x >> 1) -
                      (qd_row_index(lattice, planes, phase, 1) + 1);
     }
     return ring;
 }
 
-QD_INLINE void span_gaussian(const qd_span *span, qd_gaussian g, float *costs)
+/* Of the edges to neighbour n, on a fine lattice without planes of weights. */
+QD_INLINE float span_axis_weight(const qd_span *span, int n)
 {
+    return span->lattice->neighbours == 6 ? span->lattice->volume_weights[n / 2] : 1;
+}
+
+QD_INLINE void span_wide_gaussian(const qd_span *span, const qd_gaussian *g, float *costs)
+{
+    float offsets[QD_MAX_COMPONENTS][QD_SPAN];
+    const float *whitening = g->whitening;
+    EACH_SITE (i)
+        costs[i] = g->constant;
+    for (int c = 0; c < span->channels; c++) {
+        float white[QD_SPAN] = {0};
+        EACH_SITE (i)
+            offsets[c][i] = span->colours[c][i] - g->mean[c];
+        for (int other = 0; other <= c; other++, whitening++)
+            EACH_SITE (i)
+                white[i] += *whitening * offsets[other][i];
+        EACH_SITE (i)
+            costs[i] += white[i] * white[i];
+    }
+}
+
+/* Grey and colour have loops of their own, which keep the class in registers. */
+QD_INLINE void span_gaussian(const qd_span *span, const qd_gaussian *g, float *costs)
+{
+    const float *w = g->whitening;
     if (span->channels == 1) {
         EACH_SITE (i) {
-            const float first = g.diagonal[0] * (span->colours[0][i] - g.mean[0]);
-            costs[i] = g.constant + first * first;
+            const float first = w[0] * (span->colours[0][i] - g->mean[0]);
+            costs[i] = g->constant + first * first;
         }
-        return;
-    }
-    EACH_SITE (i) {
-        const float red = span->colours[0][i] - g.mean[0];
-        const float green = span->colours[1][i] - g.mean[1];
-        const float blue = span->colours[2][i] - g.mean[2];
-        const float first = g.diagonal[0] * red;
-        const float second = g.below[0] * red + g.diagonal[1] * green;
-        const float third = g.below[1] * red + g.below[2] * green + g.diagonal[2] * blue;
-        costs[i] = g.constant + first * first + (second * second + third * third);
+    } else if (span->channels == 3) {
+        EACH_SITE (i) {
+            const float red = span->colours[0][i] - g->mean[0];
+            const float green = span->colours[1][i] - g->mean[1];
+            const float blue = span->colours[2][i] - g->mean[2];
+            const float first = w[0] * red;
+            const float second = w[1] * red + w[2] * green;
+            const float third = w[3] * red + w[4] * green + w[5] * blue;
+            costs[i] = g->constant + first * first + (second * second + third * third);
+        }
+    } else {
+        span_wide_gaussian(span, g, costs);
     }
 }
 
@@ -110,7 +147,7 @@ QD_INLINE void span_costs(const qd_span *span, int k, float *costs)
 {
     const ptrdiff_t plane = k * span->plane_stride;
     if (span->channels > 0)
-        span_gaussian(span, span->lattice->gaussians[k], costs);
+        span_gaussian(span, &span->lattice->gaussians[k], costs);
     else
         EACH_SITE (i)
             costs[i] = 0;

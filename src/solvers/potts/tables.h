@@ -12,7 +12,8 @@ qd_status qd_lattice_set_costs(qd_context *context, qd_lattice *lattice, const q
                                double *subtracted);
 
 /* A band for each edge that leads from a site: right, down, and with 8 neighbours down-right and
- * down-left. Those that leave the image are ignored, and those above `cap` are lowered to it. */
+ * down-left, or with 6 to the next slice. Those that leave the image are ignored, and those above
+ * `cap` are lowered to it. */
 qd_status qd_lattice_set_weights(qd_context *context, qd_lattice *lattice, const qd_bands *weights,
                                  float cap);
 

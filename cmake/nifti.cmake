@@ -1,0 +1,11 @@
+# nifti_clib has no pkg-config file, and Debian's CMake package names files that it lacks.
+find_path(QUADRILLE_NIFTI_HEADERS nifti2_io.h PATH_SUFFIXES nifti DOC "The folder of nifti_clib's headers")
+find_library(QUADRILLE_NIFTI_LIBRARY nifti2 DOC "nifti_clib's library for NIfTI-1 and NIfTI-2")
+if(QUADRILLE_NIFTI_HEADERS AND QUADRILLE_NIFTI_LIBRARY)
+  target_include_directories(quadrille_objects SYSTEM PRIVATE ${QUADRILLE_NIFTI_HEADERS})
+  target_link_libraries(quadrille_objects PUBLIC ${QUADRILLE_NIFTI_LIBRARY})
+  target_compile_definitions(quadrille_objects PUBLIC QUADRILLE_NIFTI=1)
+else()
+  message(STATUS "NIfTI is left out: it needs nifti_clib 3")
+  target_compile_definitions(quadrille_objects PUBLIC QUADRILLE_NIFTI=0)
+endif()
