@@ -28,7 +28,14 @@ struct qd_band_model {
     qd_mixture mixture;
     bool in_own_units; /* otherwise it is a qd_model, on the 0-255 scale */
     qd_band_weights projection;
+    bool has_numbers; /* for its classes' labels, other than their places */
+    uint8_t numbers[QD_MAX_CLASSES];
 };
+
+static inline int qd_class_number(const qd_band_model *model, int place)
+{
+    return model->has_numbers ? model->numbers[place] : place;
+}
 
 static inline int qd_model_bands(const qd_band_model *model)
 {

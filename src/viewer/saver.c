@@ -18,7 +18,7 @@ typedef struct task {
     qd_image layer;   /* of strokes, or empty */
     qd_array painted; /* in place of the picture, for an input that is an array */
     bool is_array;    /* then it is read again, which spares a copy while the task waits */
-    qd_load_params loading;
+    reading_flags loading;
     qd_metadata metadata;
     settings settings;
     const char *input; /* outlives the saver; NULL for the sample */
@@ -64,7 +64,7 @@ static qd_status compute(saver *self, task *work)
     run full = {0};
     qd_array array = {0};
     if (work->is_array)
-        QD_TRY(qd_array_load(self->context, &work->input, 1, &work->loading, &array, NULL));
+        QD_TRY(qd_array_load(self->context, &work->input, 1, &work->loading.params, &array, NULL));
     const inputs given = {&work->image, &work->layer, .metadata = &work->metadata,
                           work->is_array ? &array : NULL};
     qd_status status = run_start(&full, self->context, &given, &work->settings);
@@ -123,7 +123,7 @@ static qd_status save(saver *self, task *work)
     const char *input = work->input ? work->input : self->sample_path;
     QD_TRY(qd_name_file(self->context, input, compute(self, work)));
     QD_TRY(write_result(self, work));
-    work->command = settings_command(&work->settings, &self->device, work->loading.nodata, input,
+    work->command = settings_command(&work->settings, &self->device, &work->loading, input,
                                      work->frame, work->layer.data ? marks_path : NULL, work->path);
     return work->command ? QD_OK : qd_out_of_memory(self->context);
 }
@@ -158,7 +158,7 @@ static void describe_task(task *work, const source *picture, const settings *cho
     work->is_array = picture->volume.array.data != NULL;
     work->loading = picture->loading;
     if (picture->decoder || !picture->path) /* neither is read with it */
-        work->loading.nodata = NULL;
+        work->loading.params.nodata = NULL;
     work->frame = picture->decoder ? picture->frame : -1;
     const char *name = source_name(picture);
     const char *dot = qd_nifti_extension(name) ? qd_nifti_extension(name) : strrchr(name, '.');

@@ -170,8 +170,9 @@ static void write_path(FILE *line, const char *path)
     fputs(quote, line);
 }
 
-char *settings_command(const settings *self, const qd_context_params *device, const double *nodata,
-                       const char *input, int frame, const char *marks, const char *output)
+char *settings_command(const settings *self, const qd_context_params *device,
+                       const reading_flags *loading, const char *input, int frame,
+                       const char *marks, const char *output)
 {
     qd_bytes text = {0};
     FILE *line = open_memstream(&text.data, &text.size);
@@ -186,8 +187,11 @@ char *settings_command(const settings *self, const qd_context_params *device, co
     write_path(line, output);
     if (frame >= 0)
         fprintf(line, " --frames %d", frame);
-    if (nodata)
-        fprintf(line, " --nodata %.17g", *nodata);
+    if (loading->params.nodata)
+        fprintf(line, " --nodata %.17g", *loading->params.nodata);
+    const double *sides = qd_method_input(self->method, 0)->takes_volumes ? loading->spacing : NULL;
+    for (int axis = 0; sides && axis < 3 && sides[axis] > 0; axis++)
+        fprintf(line, "%s%.15g", axis == 0 ? " --spacing " : ",", sides[axis]);
     if (self->preset == QD_PRESET_PAPER && qd_method_can(self->method, QD_HAS_PAPER_PRESET))
         fputs(" --paper", line);
     qd_setting moved[QD_MAX_PARAMS];

@@ -4,6 +4,7 @@
 
 #include "core/params.h"
 #include "viewer/mode.h"
+#include "viewer/source.h"
 
 typedef struct settings {
     const mode *mode;
@@ -33,8 +34,9 @@ bool settings_turn(settings *self, const knob *turned, int direction);
 int settings_list(const settings *self, qd_setting moved[QD_MAX_PARAMS]);
 
 /* The shell command that writes the same result, to be freed. `frame` is -1 for a picture, and
- * `nodata` and `marks` may be NULL. NULL when out of memory. */
-char *settings_command(const settings *self, const qd_context_params *device, const double *nodata,
-                       const char *input, int frame, const char *marks, const char *output);
+ * `marks` may be NULL. NULL when out of memory. */
+char *settings_command(const settings *self, const qd_context_params *device,
+                       const reading_flags *loading, const char *input, int frame,
+                       const char *marks, const char *output);
 
 #endif

@@ -58,12 +58,15 @@ static void choose_bands(slicer *self)
 }
 
 qd_status slicer_open(slicer *self, qd_context *context, const char *path,
-                      const qd_load_params *params, qd_metadata **metadata)
+                      const qd_load_params *params, const double *spacing, qd_metadata **metadata)
 {
     QD_TRY(qd_array_load(context, &path, 1, params, &self->array, metadata));
     QD_TRY(qd_array_as_raster(context, &self->array, (qd_order){(*metadata)->is_volume}, "array",
                               &self->raster));
     self->nodata = qd_metadata_nodata(*metadata);
+    for (int axis = 0; spacing && axis < AXES; axis++)
+        if (spacing[axis] > 0)
+            (*metadata)->sides[axis] = spacing[axis];
     qd_metadata_spacing(*metadata, self->sides);
     self->runs_upward = (*metadata)->nifti.data != NULL;
     self->axis = AXIS_Z;

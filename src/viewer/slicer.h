@@ -24,8 +24,9 @@ typedef struct slicer {
     int64_t layout[2][QD_MAX_DIMENSIONS];
 } slicer;
 
+/* `spacing` may be NULL. Its sides above 0 replace those of the metadata. */
 qd_status slicer_open(slicer *self, qd_context *context, const char *path,
-                      const qd_load_params *params, qd_metadata **metadata);
+                      const qd_load_params *params, const double *spacing, qd_metadata **metadata);
 
 /* The array to work on, with at most so many voxels. It lasts until the slicer moves in memory. */
 const qd_array *slicer_reduce(slicer *self, double most_voxels);

@@ -82,8 +82,8 @@ qd_status source_reslice(qd_context *context, source *self)
 
 static qd_status load_array(qd_context *context, source *self)
 {
-    qd_status status =
-        slicer_open(&self->volume, context, self->path, &self->loading, &self->metadata);
+    qd_status status = slicer_open(&self->volume, context, self->path, &self->loading.params,
+                                   self->loading.spacing, &self->metadata);
     if (status == QD_OK)
         status = source_reslice(context, self);
     if (status != QD_OK)
@@ -91,16 +91,18 @@ static qd_status load_array(qd_context *context, source *self)
     return status;
 }
 
-qd_status source_load(qd_context *context, const char *path, qd_load_params loading, source *loaded)
+qd_status source_load(qd_context *context, const char *path, reading_flags loading, source *loaded)
 {
     *loaded = (source){.path = path, .loading = loading, .step = 1};
     const qd_bytes sample = {(char *)embedded_sample, embedded_sample_size};
     if (path && qd_looks_like_video(path))
         QD_TRY(load_video(context, loaded));
-    else if (path && (loading.volume || loading.channels_first || qd_looks_like_array(path, true)))
+    else if (path && (loading.params.volume || loading.params.channels_first ||
+                      qd_looks_like_array(path, true)))
         QD_TRY(load_array(context, loaded));
     else
-        QD_TRY(path ? qd_image_load_with(context, path, &loading, &loaded->image, &loaded->metadata)
+        QD_TRY(path ? qd_image_load_with(context, path, &loading.params, &loaded->image,
+                                         &loaded->metadata)
                     : qd_image_decode(context, sample, &loaded->image, &loaded->metadata));
     loaded->levels = qd_image_levels(&loaded->image);
     return QD_OK;

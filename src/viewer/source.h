@@ -7,11 +7,17 @@
 #include "core/levels.h"
 #include "viewer/slicer.h"
 
+/* How the user asked for files to be read. */
+typedef struct reading_flags {
+    qd_load_params params;
+    const double *spacing; /* as in viewer_options */
+} reading_flags;
+
 typedef struct source {
     const char *path; /* the caller's; NULL for the built-in sample */
     qd_image image;
     slicer volume; /* that the image is a slice of; or empty */
-    qd_load_params loading;
+    reading_flags loading;
     qd_metadata *metadata; /* or NULL */
     qd_decoder *decoder;   /* NULL for a picture */
     int frame;
@@ -24,8 +30,7 @@ typedef struct source {
 } source;
 
 /* Leaves `loaded` empty on failure. */
-qd_status source_load(qd_context *context, const char *path, qd_load_params loading,
-                      source *loaded);
+qd_status source_load(qd_context *context, const char *path, reading_flags loading, source *loaded);
 void source_free(source *self);
 
 /* Moves to a video's next frame. At its end, or after a failure, the image stays. */

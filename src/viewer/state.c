@@ -29,7 +29,8 @@ static qd_status open_source(viewer_state *self, const char *path)
     const qd_load_params loading = {sizeof loading, self->options->nodata, -1,
                                     .volume = is_asked_for(self->options, "volume"),
                                     is_asked_for(self->options, "channels-first")};
-    const qd_status status = source_load(self->context, path, loading, &loaded);
+    const qd_status status =
+        source_load(self->context, path, (reading_flags){loading, self->options->spacing}, &loaded);
     if (status != QD_OK) {
         state_tell(self, true, "Cannot open the file", qd_context_error(self->context));
         return status;

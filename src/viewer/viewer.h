@@ -15,11 +15,11 @@ typedef struct viewer_options {
     qd_preset preset;
     qd_setting settings[QD_MAX_PARAMS]; /* segmentation's, to start with */
     int setting_count;
-    const double *nodata;     /* or NULL */
-    qd_context_params device; /* for replays, and for saving */
-    qd_drafts *drafts;        /* where a file is listed while it is being saved */
-    int width, height;        /* in units that `scale` turns into pixels */
-    double scale;             /* 0 follows the screen */
+    const double *nodata, *spacing; /* or NULL; a side of 0 stays the file's */
+    qd_context_params device;       /* for replays, and for saving */
+    qd_drafts *drafts;              /* where a file is listed while it is being saved */
+    int width, height;              /* in units that `scale` turns into pixels */
+    double scale;                   /* 0 follows the screen */
     /* Hears of each file that is saved, with the command that writes the same. */
     void (*on_saved)(void *user, const char *path, const char *command);
     /* Hears of the last run, as the viewer closes. */

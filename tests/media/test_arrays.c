@@ -115,6 +115,20 @@ TEST(nifti_is_scaled_and_keeps_its_geometry)
     unload(&file);
 }
 
+TEST(the_nearest_scaled_integer_is_the_no_data_value)
+{
+    if (!QUADRILLE_NIFTI)
+        skip();
+    qd_array array;
+    save_nifti("a.nii", false, 2, 4);
+    assert_ok(qd_array_load(context, &(const char *){"a.nii"}, 1,
+                            &(qd_load_params){sizeof(qd_load_params), &(double){-2.875}}, &array,
+                            NULL));
+    assert_near(qd_array_value(&array, 0), -2.875, 0);
+    assert_near(qd_array_value(&array, 2), -2.5, 0);
+    qd_array_free(&array);
+}
+
 TEST(a_bad_nifti_names_its_fault)
 {
     if (!QUADRILLE_NIFTI)
@@ -176,6 +190,7 @@ TEST(a_stack_keeps_its_channels_and_its_spacing_apart)
         const char *description;
         int channel_step, slice_step;
     } cases[] = {{"ImageJ=1.54f\nimages=6\nchannels=2\nslices=3\nunit=micron\nspacing=1.5\n", 1, 2},
+                 {"ImageJ=1.54f\nchannels=2\nslices=3\nunit=um\nzunit=nm\nspacing=1500\n", 1, 2},
                  {"<OME><Pixels DimensionOrder=\"XYZCT\" SizeC=\"2\" SizeT=\"1\" SizeZ=\"3\" "
                   "PhysicalSizeX=\"0.25\" PhysicalSizeY=\"0.5\" PhysicalSizeZ=\"1500\" "
                   "PhysicalSizeZUnit=\"nm\"/>",
@@ -183,9 +198,18 @@ TEST(a_stack_keeps_its_channels_and_its_spacing_apart)
                  {"{\"shape\": [2, 3, 1, 2], \"axes\": \"CZYX\"}", 3, 1}};
     for (int i = 0; i < QD_COUNT(cases); i++) {
         save_pages(cases[i].description, 6, 2);
-        assert_is_our_stack("a.tif", cases[i].channel_step, cases[i].slice_step, i < 2);
-        assert_is_our_stack("b.tif", cases[i].channel_step, cases[i].slice_step, i < 2);
+        assert_is_our_stack("a.tif", cases[i].channel_step, cases[i].slice_step, i < 3);
+        assert_is_our_stack("b.tif", cases[i].channel_step, cases[i].slice_step, i < 3);
     }
+}
+
+TEST(many_channels_stand_for_the_slices_that_a_stack_lacks)
+{
+    save_pages("ImageJ=1.11a\nimages=6\nchannels=6\n", 6, 2);
+    loaded file = load("a.tif", true);
+    assert_int_equal(file.array.dimensions, 3);
+    assert_int_equal(file.array.shape[0], 6);
+    unload(&file);
 }
 
 TEST(an_inconsistent_stack_names_its_fault)
@@ -230,8 +254,10 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nifti_is_scaled_and_keeps_its_geometry),
+        cmocka_unit_test(the_nearest_scaled_integer_is_the_no_data_value),
         cmocka_unit_test(a_bad_nifti_names_its_fault),
         cmocka_unit_test(a_stack_keeps_its_channels_and_its_spacing_apart),
+        cmocka_unit_test(many_channels_stand_for_the_slices_that_a_stack_lacks),
         cmocka_unit_test(an_inconsistent_stack_names_its_fault),
         cmocka_unit_test(files_of_one_size_stack_as_bands),
         cmocka_unit_test(the_limits_are_checked_before_the_values_are_read)};

@@ -36,6 +36,11 @@ TEST(a_bad_model_names_its_fault)
         {"{\"format\": 1,\n\"classes\": [", "line 2"},
         {"[]", "no \"format\""},
         {"{\"format\": 3}", "format 3"},
+        {"{\"format\": 2, \"bands\": 2, \"classes\": [{\"mean\": [1], \"covariance\": [[1]]}]}",
+         "\"bands\" must be 1"},
+        {"{\"format\": 2, \"bands\": 1, \"labels\": [255], \"classes\": [{\"mean\": [1], "
+         "\"covariance\": [[1]]}]}",
+         "from 0 to 254"},
         {MODEL(""), "1 to 32"},
         {MODEL(CLASS("[1, 2]", "[[1, 0], [0, 1]]")), "class 0's \"mean\""},
         {MODEL(CLASS("[\"1\"]", "[[1]]")), "class 0's \"mean\""},

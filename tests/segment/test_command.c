@@ -53,6 +53,8 @@ TEST(a_stack_gives_labels_and_tables)
         shell(SEGMENT "a.tif bright.npy --volume -k 2 --class-table c.csv --crop 0,0,10,10"));
     assert_starts_with("c.csv", "class,count,share,size,mean_0,deviation_0,mean_1,deviation_1\n");
     assert_success(shell("awk -F, 'NR > 1 { sum += $2 } END { exit sum != 600 }' c.csv"));
+    assert_contains(shell(SEGMENT "a.tif --volume --nodata 7 -o b.tif").err,
+                    "no pixel has the no-data value");
     assert_refusal(shell(SEGMENT "a.tif --volume -o a.png"), 1,
                    "a.png: this format holds no volume");
     assert_refusal(shell(SEGMENT "a.tif --volume --frames 1 -o b.tif"), 1, "--frames");
@@ -96,7 +98,8 @@ TEST(a_model_that_does_not_fit_earns_a_notice)
 TEST(a_prior_alone_gives_the_classes_their_numbers)
 {
     save_scene(0, "a.png");
-    const outcome result = shell(SEGMENT "a.png --prior prior.npy --class-table c.csv");
+    const outcome result =
+        shell(SEGMENT "a.png --prior prior.npy --crop 1,1,28,18 --class-table c.csv");
     assert_contains(result.err, "taken as energies");
     assert_success(shell("awk -F, 'NR == 2 { exit $5 < 1900 }' c.csv"));
     assert_refusal(shell(SEGMENT "a.png --prior prior.npy -k 3 -o b.png"), 1,
@@ -122,6 +125,34 @@ TEST(strokes_may_be_colours_on_a_layer)
     qd_image_free(&truth);
 }
 
+TEST(a_model_keeps_the_strokes_numbers)
+{
+    save_scene(0, "a.png");
+    qd_image strokes = load_image("truth.npy");
+    qd_image mask = load_image("truth.npy");
+    uint8_t *marks = strokes.data;
+    for (int i = 0; i < 600; i++) {
+        marks[i] = i == 1 ? 9 : i % 7 ? 0 : (uint8_t)(5 - 3 * marks[i]);
+        ((uint8_t *)mask.data)[i] = i != 1;
+    }
+    assert_ok(qd_image_save(context, "s.png", &strokes));
+    assert_ok(qd_image_save(context, "mask.png", &mask));
+    assert_contains(
+        shell(
+            SEGMENT
+            "a.png --mask mask.png --start s.png --unlabelled 0 --labels l.png --save-model m.json")
+            .err,
+        "a class is left out");
+    assert_success(
+        shell(SEGMENT
+              "a.png --mask mask.png --model m.json --labels m.png --class-table c.csv && " SEGMENT
+              "a.png --mask mask.png --model m.json --start l.png --labels n.png"));
+    assert_true(same_files("l.png", "m.png") && same_files("l.png", "n.png"));
+    assert_starts_with("c.csv", "class,count,share,size,mean_0,deviation_0\n2,");
+    qd_image_free(&mask);
+    qd_image_free(&strokes);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -129,6 +160,7 @@ int main(void)
         cmocka_unit_test(nifti_goes_in_and_out_of_segment_label_and_batch),
         cmocka_unit_test(a_model_that_does_not_fit_earns_a_notice),
         cmocka_unit_test(a_prior_alone_gives_the_classes_their_numbers),
+        cmocka_unit_test(a_model_keeps_the_strokes_numbers),
         cmocka_unit_test(strokes_may_be_colours_on_a_layer)};
     return RUN_TESTS(tests);
 }

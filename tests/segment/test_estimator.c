@@ -88,6 +88,37 @@ TEST(the_last_band_alone_tells_two_classes_apart)
     qd_array_free(&truth.array);
 }
 
+/* Three floats make a picture, and four an array. The last band is a smooth height. */
+TEST(neither_its_unit_nor_its_smoothness_lets_a_band_outweigh_the_others)
+{
+    qd_random random = {7};
+    volume truth = cell_labels(SIDE, SIDE, 0, 3, 24, &random);
+    for (int bands = 3; bands <= 4; bands++) {
+        double means[3 * 4];
+        for (int i = 0; i < 3 * bands; i++)
+            means[i] = 5 * floor((double)i / bands);
+        volume values = noisy_bands(&truth, bands, QD_F32, means, 1, &random);
+        for (size_t i = 0; i < voxels_in(&truth); i++)
+            set_value(&values, (i + 1) * (size_t)bands - 1,
+                      800 + 300 * sin(voxel_of(&truth, i).x / 30.0));
+        const qd_segment_params params = with_classes(3);
+        const qd_image picture = {
+            SIDE, SIDE, 3, QD_F32, SIDE * sizeof(float[3]), values.array.data};
+        qd_job *job = bands == 3 ? finished_job(&picture, &params) : segmented(&values, params);
+        qd_array labels = output_of(job, "labels");
+        int counts[3][3] = {{0}};
+        for (size_t i = 0; i < voxels_in(&truth); i++)
+            counts[(int)qd_array_value(&truth.array, i)][(int)qd_array_value(&labels, i)]++;
+        for (int k = 0; k < 3; k++)
+            assert_true(qd_max(qd_max(counts[k][0], counts[k][1]), counts[k][2]) >
+                        0.99 * (counts[k][0] + counts[k][1] + counts[k][2]));
+        qd_array_free(&labels);
+        qd_job_destroy(job);
+        qd_array_free(&values.array);
+    }
+    qd_array_free(&truth.array);
+}
+
 static double vignette(const volume *values, size_t index)
 {
     const qd_extent extent = values->raster.extent;
@@ -170,6 +201,7 @@ int main(void)
         cmocka_unit_test(a_class_of_two_percent_is_found_from_any_seed),
         cmocka_unit_test(the_number_of_classes_is_found),
         cmocka_unit_test(the_last_band_alone_tells_two_classes_apart),
+        cmocka_unit_test(neither_its_unit_nor_its_smoothness_lets_a_band_outweigh_the_others),
         cmocka_unit_test(uneven_light_is_estimated_with_the_classes),
         cmocka_unit_test(strokes_teach_the_classes_and_keep_their_numbers)};
     return RUN_TESTS(tests);

@@ -135,7 +135,8 @@ static qd_array check_model_file(const volume *values, const volume *truth, int 
     assert_int_equal(qd_model_load(context, "model.json", &(qd_model){0}) == QD_OK, format == 1);
     params.band_model = models[1];
     qd_job *second = segmented(values, params);
-    assert_true(fabs(share_right(second, truth) - 0.5) > 0.49);
+    assert_near(share_right(second, truth), share_right(first, truth), 0.002);
+    assert_true(fabs(share_right(first, truth) - 0.5) > 0.49);
     assert_near(energy_of(second), energy_of(first), 1e-3 * fabs(energy_of(first)));
     assert_ok(qd_band_model_classes(context, models[1], &classes));
     qd_band_model_destroy(models[0]);

@@ -321,8 +321,8 @@ TEST(a_volume_is_shown_by_slices_along_any_axis_while_its_run_goes_on)
     input_key(&viewer.state, 'a', false);
     assert_shows(&truth, (qd_voxel){10, 0, 0}, (int64_t[]){20, 280});
     assert_true(viewer.running.job == job && !app_is_iterating(&viewer));
-    const outcome saved =
-        quadrille("view", "v.npy", "--volume", "--nodata", "100", "-k", "2", "--keys", "v v v s");
+    const outcome saved = quadrille("view", "v.npy", "--volume", "--nodata", "100", "--spacing",
+                                    "1,1,3", "-k", "2", "--keys", "v v v s");
     assert_command_writes_the_same(saved.out, "v-meanfield.tif");
     qd_array_free(&values.array);
     qd_array_free(&truth.array);

@@ -12,6 +12,8 @@ static void put_roff(FILE *page, const char *text)
             fputs(*text == '-' ? "\\-" : "\\e", page);
         else
             fputc(*text, page);
+        if (*text == ',' && text[1] != ' ') /* a table's columns may need two lines */
+            fputs("\\:", page);
     }
 }
 

@@ -8,7 +8,7 @@
 #include "cli/run/report.h"
 #include "cli/run/run.h"
 
-enum { KEYS, SCREENSHOT, SIZE, SCALE };
+enum { KEYS, SCREENSHOT, SIZE, SCALE, SPACING };
 
 #if QUADRILLE_VIEWER
 #include "media/pictures/picture.h"
@@ -71,6 +71,7 @@ static qd_status read_options(qd_context *errors, const request *asked, viewer_o
                                 .preset = request_preset(asked),
                                 .device = asked->device,
                                 .nodata = asked->common[COMMON_NODATA] ? &asked->nodata : NULL,
+                                .spacing = asked->options[SPACING] ? asked->spacing : NULL,
                                 .drafts = &command_drafts,
                                 .width = 1280,
                                 .height = 760,
@@ -146,6 +147,9 @@ const command view_command = {
             [SIZE] = {"size", OPTION_TEXT, "WxH", "the window's size, before scaling (1280x760)"},
             [SCALE] = {"scale", OPTION_TEXT, "X",
                        "pixels for each unit of size; by default, what the screen asks for"},
+            [SPACING] = {"spacing", OPTION_TEXT, "X,Y[,Z]",
+                         "the sides of a voxel, in place of the file's",
+                         .port = &(const qd_port){.kind = QD_KIND_SPACING}},
         },
     .method_name = "segment",
     .run = run,

@@ -56,10 +56,10 @@ static qd_status read_bands(loading *self)
             context, QD_ERROR_FORMAT,
             "%s: this is an archive, as .npz and .pt are; save one array with numpy.save",
             file->name);
-    if (holds_slices(self) ||
+    const bool is_array = qd_source_has(file, 0, QD_NPY_MAGIC);
+    if (holds_slices(self) || (is_array && self->source->asked->common[COMMON_CROP]) ||
         (qd_is_tiff(file) && self->port->takes_volumes && qd_looks_like_array(file->name, false)))
         return qd_array_read(context, file, &self->params, self->array, &self->metadata);
-    const bool is_array = qd_source_has(file, 0, QD_NPY_MAGIC);
     rewind(file->stream);
     if (!is_array)
         QD_TRY(qd_image_read(context, file, NULL, self->image, NULL));
@@ -70,21 +70,25 @@ static qd_status read_bands(loading *self)
 
 static qd_status read_map(loading *self)
 {
-    const media_source *source = self->source;
-    const request *asked = source->asked;
-    qd_context *context = source->context;
+    qd_context *context = self->source->context;
     self->params.channels_first = 0;
     if (holds_slices(self) ||
         (self->port->takes_volumes && qd_source_has(&self->file, 0, QD_NPY_MAGIC)))
-        QD_TRY(qd_array_read(context, &self->file, &self->params, self->array, &self->metadata));
-    else
-        QD_TRY(qd_image_read(context, &self->file, &self->params, self->image, &self->metadata));
+        return qd_array_read(context, &self->file, &self->params, self->array, &self->metadata);
+    return qd_image_read(context, &self->file, &self->params, self->image, &self->metadata);
+}
+
+static qd_status read_and_crop(loading *self)
+{
+    const media_source *source = self->source;
+    const request *asked = source->asked;
+    QD_TRY(self->port->kind == QD_KIND_BANDS ? read_bands(self) : read_map(self));
     qd_metadata *metadata = self->metadata;
-    if (!asked->common[COMMON_CROP] || metadata->shape.width != source->whole.width ||
+    if (!asked->common[COMMON_CROP] || !metadata || metadata->shape.width != source->whole.width ||
         metadata->shape.height != source->whole.height)
         return QD_OK;
     if (self->array->data)
-        return qd_array_crop(context, asked->crop, self->array, metadata);
+        return qd_array_crop(source->context, asked->crop, self->array, metadata);
     qd_metadata_crop(metadata, asked->crop[0], asked->crop[1], asked->crop[2], asked->crop[3]);
     return media_crop(source, self->image);
 }
@@ -104,7 +108,7 @@ static qd_status load_raster(loading *self, media_source *source, const char *pa
                          given.volume || qd_metadata_flags(source->metadata) & QD_INPUT_VOLUME,
                          given.channels_first};
     QD_TRY(qd_source_open(source->context, path, &self->file));
-    const qd_status status = port->kind == QD_KIND_BANDS ? read_bands(self) : read_map(self);
+    const qd_status status = read_and_crop(self);
     qd_source_close(&self->file);
     *input = (qd_input){port->name, self->array->data ? NULL : self->image,
                         .array = self->array->data ? self->array : NULL,
@@ -143,7 +147,7 @@ static qd_status load(input_files *self, media_source *source, const qd_port *po
     return load_raster(&(loading){source, port, .image = image, array}, source, path, input);
 }
 
-/* --spacing takes the place of the file's, in the outputs that have no geometry of its too. */
+/* --spacing takes the place of the file's, for the job and for a TIFF that is written. */
 static qd_status settle_spacing(media_source *source)
 {
     const double *given = source->asked->spacing;

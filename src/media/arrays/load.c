@@ -2,6 +2,7 @@
 #include <math.h>
 #include <omp.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/image.h"
 #include "core/params.h"
@@ -149,6 +150,21 @@ static qd_status decode(qd_reading *reading, qd_stack *stack)
     return qd_name_file(reading->context, file->name, status);
 }
 
+static bool has_value(const qd_raster *raster, double value)
+{
+    for (int row = 0; row < qd_extent_rows(raster->extent); row++) {
+        for (int x = 0; x < raster->extent.width; x += QD_CHUNK) {
+            const int count = qd_min(QD_CHUNK, raster->extent.width - x);
+            uint8_t has_data[QD_CHUNK];
+            qd_raster_find_data(raster, value, qd_voxel_in_row(raster->extent, x, row), count,
+                                has_data);
+            if (memchr(has_data, 0, (size_t)count))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* Both results need freeing even after a failure. */
 static qd_status read_stack(qd_context *context, const qd_source *file,
                             const qd_load_params *params, qd_stack *stack, qd_metadata *metadata)
@@ -164,6 +180,8 @@ static qd_status read_stack(qd_context *context, const qd_source *file,
     if (params->nodata) {
         metadata->has_nodata = !isnan(*params->nodata);
         metadata->nodata = *params->nodata;
+        if (status == QD_OK && metadata->has_nodata && !has_value(raster, metadata->nodata))
+            qd_notice(context, "%s: no pixel has the no-data value", file->name);
     }
     return status;
 }

@@ -113,8 +113,12 @@ static bool is_scaled(const nifti_image *image)
     return image->scl_slope != 0 && (image->scl_slope != 1 || image->scl_inter != 0);
 }
 
-static void scale_slice(const nifti_image *image, const qd_raster *from, const qd_raster *to)
+/* Scaled integers may miss the no-data value, so the nearest of them stands for it. */
+static void scale_slice(const nifti_image *image, double nodata, const qd_raster *from,
+                        const qd_raster *to)
 {
+    const bool is_real = from->sample == QD_F32 || from->sample == QD_F64;
+    const double absent = is_real ? NAN : round((nodata - image->scl_inter) / image->scl_slope);
     for (int y = 0; y < from->extent.height; y++) {
         for (int x = 0; x < from->extent.width; x += QD_CHUNK) {
             const int count = qd_min(QD_CHUNK, from->extent.width - x);
@@ -122,13 +126,14 @@ static void scale_slice(const nifti_image *image, const qd_raster *from, const q
             qd_raster_read(from, (qd_voxel){x, y}, 0, count, values);
             for (int i = 0; i < count; i++)
                 *(float *)qd_raster_place(to, (qd_voxel){x + i, y}, 0) =
-                    (float)(values[i] * image->scl_slope + image->scl_inter);
+                    (float)(values[i] == absent ? nodata
+                                                : values[i] * image->scl_slope + image->scl_inter);
         }
     }
 }
 
 /* Each goes through `slice`. False if the file ends. */
-static bool read_slices(FILE *stream, const nifti_image *image, bool is_swapped,
+static bool read_slices(FILE *stream, const nifti_image *image, bool is_swapped, double nodata,
                         const qd_raster *slice, const qd_raster *all)
 {
     const size_t count = qd_extent_count(slice->extent);
@@ -140,7 +145,7 @@ static bool read_slices(FILE *stream, const nifti_image *image, bool is_swapped,
         if (is_swapped && size > 1)
             nifti_swap_Nbytes((int64_t)count, (int)size, slice->data);
         if (is_scaled(image))
-            scale_slice(image, slice, &place);
+            scale_slice(image, nodata, slice, &place);
         else
             qd_raster_copy(slice, &place, 0);
     }
@@ -155,6 +160,11 @@ static qd_status read_stream(qd_reading *reading, FILE *stream, qd_stack *stack)
     QD_TRY(read_header(context, stream, &found));
     QD_TRY(describe(context, &found, &stack->raster));
     QD_TRY(keep_header(reading, &found));
+    const double bytes = (double)qd_extent_count(stack->raster.extent) * stack->raster.bands *
+                         (double)qd_sample_size(stack->raster.sample);
+    const double most_packing = stream == reading->file->stream ? 1 : 1032; /* Deflate's */
+    if (bytes > most_packing * (double)reading->file->size)
+        return damaged(context);
     const nifti_image *image = image_in(reading->metadata.nifti);
     slice.raster = qd_slice_of(&stack->raster, 0, 0);
     stack->raster.sample = is_scaled(image) ? QD_F32 : stack->raster.sample;
@@ -165,8 +175,9 @@ static qd_status read_stream(qd_reading *reading, FILE *stream, qd_stack *stack)
             return damaged(context);
     QD_TRY(qd_raster_create(context, &stack->raster, &stack->array));
     QD_TRY(qd_raster_create(context, &slice.raster, &slice.array));
-    const bool is_whole =
-        read_slices(stream, image, found.is_swapped, &slice.raster, &stack->raster);
+    const bool is_whole = read_slices(stream, image, found.is_swapped,
+                                      reading->params.nodata ? *reading->params.nodata : NAN,
+                                      &slice.raster, &stack->raster);
     qd_array_free(&slice.array);
     if (is_whole && getc(stream) != EOF) /* gzip checks its sum at the end */
         qd_remark(reading, "it has more data than its header describes");
@@ -187,6 +198,14 @@ qd_status qd_read_nifti(qd_reading *reading, qd_stack *stack)
     return status;
 }
 
+static int unit_of(const qd_resolution *resolution)
+{
+    const double to_a_metre = round(qd_pixels_per_metre(resolution, 1));
+    return to_a_metre == 1e6   ? NIFTI_UNITS_MICRON
+           : to_a_metre == 1e3 ? NIFTI_UNITS_MM
+                               : NIFTI_UNITS_UNKNOWN;
+}
+
 /* With the source's geometry and units, and nothing that it says of its values. */
 static nifti_image image_for(const qd_stack_content *content)
 {
@@ -202,6 +221,7 @@ static nifti_image image_for(const qd_stack_content *content)
         made = *image_in(content->metadata.nifti);
     } else { /* the place of a voxel is its indices times its sides */
         made.qform_code = NIFTI_XFORM_ALIGNED_ANAT;
+        made.xyz_units = unit_of(&content->metadata.resolution);
     }
     made.ndim = raster->bands > 1 ? 4 : 3;
     made.nx = raster->extent.width;

@@ -71,7 +71,11 @@ static qd_metadata select_metadata(const saving *self)
     const bool marks_none = kept.has_nodata || qd_metadata_is_placed(&kept);
     kept.profile = kept.exif = (qd_bytes){0};
     kept.is_signed = false;
-    kept.has_nodata &= kept.is_array && (!port || (port->kind == QD_KIND_PICTURE && !port->is_map));
+    /* Other bands than a picture's are painted in hues. */
+    const bool is_alike = self->content.raster.bands == kept.shape.channels &&
+                          (self->array.sample != QD_U8 || kept.shape.sample == QD_U8);
+    kept.has_nodata &=
+        kept.is_array && (!port || (port->kind == QD_KIND_PICTURE && !port->is_map && is_alike));
     if (port && port->nodata) {
         kept.has_nodata = marks_none;
         kept.nodata = port->nodata;

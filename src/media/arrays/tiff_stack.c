@@ -29,34 +29,49 @@ static qd_status settle_axes(qd_reading *reading, qd_page_axes *axes)
     if (axes->sizes[0] == 0 && params->volume && (params->channels_first || axes->are_unnamed))
         return qd_fail(
             reading->context, QD_ERROR_FORMAT,
-            "it does not say which pages are channels and which are slices; save it with "
-            "its axes, as ImageJ or OME-TIFF");
+            "it is unclear which pages are channels and which are slices; save it as an ImageJ "
+            "hyperstack or as OME-TIFF");
     if (axes->sizes[0] == 0)
         *axes = params->channels_first ? (qd_page_axes){{pages, 1, 1}, {1}}
                                        : (qd_page_axes){{1, pages, 1}, {0, 1}};
     const double described = (double)axes->sizes[0] * axes->sizes[1] * axes->sizes[2];
+    if (described > pages && pages == 1)
+        return qd_fail(
+            reading->context, QD_ERROR_FORMAT,
+            "it describes %.0f images in one page, as ImageJ does beyond 4 GB; save it as OME-TIFF",
+            described);
     if (described > pages)
         return qd_fail(reading->context, QD_ERROR_FORMAT,
-                       "it describes %.0f images, and has %d page%s", described, pages,
-                       pages == 1 ? "" : "s");
+                       "it describes %.0f images, and has %d pages", described, pages);
     if (described < pages)
         qd_remark(reading, "the pages after its first stack are not read");
     return QD_OK;
 }
 
-/* Leaves only what is to be read. */
+static void take_for_slices(qd_page_axes *axes, int axis)
+{
+    axes->sizes[QD_SLICE_AXIS] = axes->sizes[axis];
+    axes->steps[QD_SLICE_AXIS] = axes->steps[axis];
+    axes->sizes[axis] = 1;
+}
+
+/* Leaves only what is to be read. Stacks are often tagged as times, and by tifffile as channels. */
 static void choose_pages(qd_reading *reading, qd_page_axes *axes)
 {
+    enum { MOST_STAINS = 4 };
     int *sizes = axes->sizes;
-    if (reading->params.volume && sizes[QD_SLICE_AXIS] == 1 && sizes[QD_TIME_AXIS] > 1) {
+    const bool lacks_slices = reading->params.volume && sizes[QD_SLICE_AXIS] == 1;
+    if (lacks_slices && sizes[QD_TIME_AXIS] > 1) {
         qd_remark(reading, "it has no slices, so its times are taken for those");
-        sizes[QD_SLICE_AXIS] = sizes[QD_TIME_AXIS];
-        axes->steps[QD_SLICE_AXIS] = axes->steps[QD_TIME_AXIS];
+        take_for_slices(axes, QD_TIME_AXIS);
+    } else if (lacks_slices && sizes[QD_CHANNEL_AXIS] > MOST_STAINS) {
+        qd_remark(reading, "it has no slices, so its channels are taken for those");
+        take_for_slices(axes, QD_CHANNEL_AXIS);
+    } else if (lacks_slices) {
+        qd_remark(reading, "it has only one slice, and any channels are read as bands");
     } else if (sizes[QD_TIME_AXIS] > 1) {
         qd_remark(reading, "only its first time point is read");
     }
-    if (reading->params.volume && sizes[QD_SLICE_AXIS] == 1 && sizes[QD_CHANNEL_AXIS] > 1)
-        qd_remark(reading, "it has one slice, since it tags its pages as channels");
     if (!reading->params.volume && sizes[QD_SLICE_AXIS] > 1) {
         qd_remark(reading, "only its first slice is read; --volume reads all");
         sizes[QD_SLICE_AXIS] = 1;

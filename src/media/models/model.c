@@ -1,5 +1,5 @@
 /* Model files: {"format": 1, "classes": [{"mean": [...], "covariance": [[...]]}]}. Format 2 adds
- * "bands" and perhaps "projection", and is in the input's own units. */
+ * "bands" and perhaps "projection" and "labels", and is in the input's own units. */
 #include "core/model.h"
 
 #include <jansson.h>
@@ -67,6 +67,23 @@ static qd_status read_bands(qd_context *context, const json_t *root, qd_band_mod
     return QD_OK;
 }
 
+static qd_status read_labels(qd_context *context, const json_t *list, qd_band_model *model)
+{
+    double numbers[QD_MAX_CLASSES];
+    bool is_taken[QD_NO_LABEL] = {false};
+    model->has_numbers = read_numbers(list, model->mixture.count, numbers);
+    for (int k = 0; model->has_numbers && k < model->mixture.count; k++) {
+        const uint8_t number = model->numbers[k] =
+            (uint8_t)qd_clamp(numbers[k], 0, QD_NO_LABEL - 1);
+        model->has_numbers = number == numbers[k] && !is_taken[number];
+        is_taken[number] = true;
+    }
+    return model->has_numbers
+               ? QD_OK
+               : qd_fail(context, QD_ERROR_FORMAT,
+                         "\"labels\" must have another whole number from 0 to 254 for each class");
+}
+
 static qd_status read_model(qd_context *context, const json_t *root, qd_band_model *model)
 {
     const json_t *format = json_object_get(root, "format");
@@ -93,6 +110,8 @@ static qd_status read_model(qd_context *context, const json_t *root, qd_band_mod
                           model->in_own_units ? "1 to 8" : "1 or 3", mixture));
     if (model->in_own_units)
         QD_TRY(read_bands(context, root, model));
+    if (model->in_own_units && json_object_get(root, "labels"))
+        QD_TRY(read_labels(context, json_object_get(root, "labels"), model));
     return qd_check_model(context, model) == QD_OK ? QD_OK : QD_ERROR_FORMAT;
 }
 
@@ -178,6 +197,12 @@ qd_status qd_write_model(qd_context *context, FILE *stream, const void *content)
     if (model->in_own_units)
         failed |= json_object_set_new(root, "bands", json_integer(qd_model_bands(model)));
     failed |= json_object_set_new(root, "classes", describe_classes(&model->mixture));
+    if (model->has_numbers) {
+        json_t *numbers = json_array();
+        for (int k = 0; k < model->mixture.count; k++)
+            numbers = appended(numbers, json_integer(model->numbers[k]));
+        failed |= json_object_set_new(root, "labels", numbers);
+    }
     if (projection->bands > 0) {
         json_t *rows = json_array();
         for (int c = 0; c < model->mixture.channels; c++)

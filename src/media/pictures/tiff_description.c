@@ -44,16 +44,23 @@ static const char *ome_attribute(const char *xml, const char *before, char axis,
     return found ? found + length : "";
 }
 
-/* Lengths are in micrometres, unless the XML names another unit for that axis or for x. */
+/* Lengths are in micrometres, unless the XML names another unit. That of x serves y too. */
 static qd_resolution ome_resolution(const char *xml, char axis)
 {
     const char *unit = ome_attribute(xml, "PhysicalSize", axis, "Unit");
-    unit = *unit ? unit : ome_attribute(xml, "PhysicalSize", 'X', "Unit");
+    unit = *unit || axis == 'Z' ? unit : ome_attribute(xml, "PhysicalSize", 'X', "Unit");
     qd_resolution found = {1 / qd_tiff_number(ome_attribute(xml, "PhysicalSize", axis, "")), 0,
                            QD_UNIT_NONE, "micron"};
     if (*unit && *unit != '&' && !(*unit & 0x80))
         sscanf(unit, "%31[^\"]", found.unit_name);
     return found;
+}
+
+/* How many of the second's units the first's is; 1 if either is unknown. */
+static double conversion(const qd_resolution *from, const qd_resolution *to)
+{
+    const double units = qd_pixels_per_metre(to, 1) / qd_pixels_per_metre(from, 1);
+    return units > 0 && isfinite(units) ? units : 1;
 }
 
 static void read_ome_sides(const char *xml, qd_metadata *metadata)
@@ -62,8 +69,7 @@ static void read_ome_sides(const char *xml, qd_metadata *metadata)
     double sides[3];
     for (int axis = 0; axis < 3; axis++) {
         const qd_resolution own = ome_resolution(xml, "XYZ"[axis]);
-        const double units = qd_pixels_per_metre(&across, 1) / qd_pixels_per_metre(&own, 1);
-        sides[axis] = (units > 0 && isfinite(units) ? units : 1) / own.x;
+        sides[axis] = conversion(&own, &across) / own.x;
     }
     if (!(sides[0] > 0 && sides[1] > 0))
         return;
@@ -82,7 +88,9 @@ static void read_imagej_sides(const char *text, qd_metadata *metadata)
         sscanf(after(text, "\nunit="), "%31[^\n]", resolution->unit_name);
     metadata->sides[0] = resolution->x > 0 ? 1 / resolution->x : 0;
     metadata->sides[1] = resolution->y > 0 ? 1 / resolution->y : 0;
-    metadata->sides[2] = spacing > 0 ? spacing : 0;
+    qd_resolution deep = {.unit = QD_UNIT_NONE};
+    sscanf(after(text, "\nzunit="), "%31[^\n]", deep.unit_name);
+    metadata->sides[2] = spacing > 0 ? spacing * conversion(&deep, resolution) : 0;
 }
 
 void qd_tiff_read_calibration(TIFF *tiff, qd_metadata *metadata)

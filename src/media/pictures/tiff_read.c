@@ -87,6 +87,9 @@ static qd_status read_first_tags(qd_reading *reading, TIFF *tiff)
         reading->axes = qd_tiff_read_axes(tiff);
     else if (is_stack(tiff))
         qd_remark(reading, "only the first image of this ImageJ stack is read");
+    uint32_t depth = 1;
+    if (TIFFGetField(tiff, TIFFTAG_IMAGEDEPTH, &depth) && depth > 1)
+        qd_remark(reading, "only the first slice of a volumetric page is read; save them as pages");
     if (qd_tiff_has_scale(tiff))
         qd_remark(reading, "GDAL's scale and offset are neither applied nor carried along");
     return qd_tiff_read_tags(tiff, &reading->metadata) ? QD_OK : qd_out_of_memory(reading->context);

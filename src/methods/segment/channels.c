@@ -328,7 +328,7 @@ static qd_status choose_channels(qd_context *context, const filling *self,
         QD_TRY(qd_channels_follow(context, channels, bands, choices.model));
     const bool projects = !choices.model && components < bands;
     double noise[QD_MAX_BANDS];
-    if (projects || (bands > 1 && channels->projection.bands == 0 && !choices.is_picture)) {
+    if (projects || (bands > 1 && channels->projection.bands == 0 && !choices.has_one_unit)) {
         if (!qd_study_bands(self->values, self->lattice, present, projects ? components : 0, noise,
                             &channels->projection))
             return qd_out_of_memory(context);

@@ -26,7 +26,7 @@ typedef struct qd_channels {
 typedef struct qd_channel_choices {
     const qd_band_model *model; /* or NULL */
     int components;
-    bool is_picture;
+    bool has_one_unit; /* for all its bands, as a photo's colours have */
     bool clips_outliers;
     bool has_headroom; /* for dividing by a gain */
 } qd_channel_choices;

@@ -21,6 +21,9 @@ static double value_at(const study *self, qd_voxel at, int band)
     return qd_raster_value(self->values, qd_voxel_sum(self->lattice->origin, at), band);
 }
 
+/* A band that is smooth, as heights are, has almost no noise, and would outweigh all others. */
+static const double MOST_SIGNAL_TO_NOISE = 2;
+
 /* Returns the band's noise. */
 static double study_band(const study *self, int band)
 {
@@ -38,7 +41,12 @@ static double study_band(const study *self, int band)
         pairs++;
     }
     mean /= qd_max(self->count, 1);
-    const double noise = squares > 0 ? sqrt(squares / pairs) : mean != 0 ? fabs(mean) : 1;
+    double variance = 0;
+    for (int i = 0; i < self->count; i++)
+        variance += pow(values[i] - mean, 2) / self->count;
+    const double found =
+        fmax(sqrt(squares / qd_max(pairs, 1)), sqrt(variance) / MOST_SIGNAL_TO_NOISE);
+    const double noise = found > 1e-12 * fabs(mean) ? found : mean != 0 ? fabs(mean) : 1;
     for (int i = 0; self->deviations && i < self->count; i++)
         self->deviations[band * SAMPLE + i] = (float)((values[i] - mean) / noise);
     return noise;

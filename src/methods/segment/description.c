@@ -18,7 +18,7 @@ static const qd_param declared[] = {
      .help = "degree of a polynomial for uneven light or a bias field; 2 suits most, 0 is none"},
     QD_VOLUME_PARAMS(FIELD),
     {"channels-first", FIELD(channels_first), QD_PARAM_SWITCH, 0, 0,
-     .help = "an .npy has its bands or classes first, as PyTorch and rasterio have them"},
+     .help = "an .npy has its bands or classes first; a TIFF's pages are bands"},
     {"components", FIELD(components), QD_PARAM_INT, QD_AUTO, QD_AUTO, 1, QD_MAX_COMPONENTS, "auto",
      .help = "principal components to reduce the bands to; auto is 6 for more than 8 bands"},
     {"covariance", FIELD(covariance), QD_PARAM_CHOICE, QD_COVARIANCE_AUTO, QD_COVARIANCE_SEPARATE,

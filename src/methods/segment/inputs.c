@@ -4,7 +4,8 @@
 #include "methods/segment/outputs.h"
 #include "methods/segment/prior.h"
 
-/* As the typed calls had them. Their `start` and `prior` have rules of their own. */
+/* The parameters as the caller gave them. A `start` or a `prior` in those keeps the stricter rules
+ * of the typed calls. */
 static const qd_segment_params *typed(const qd_segmentation *self)
 {
     return self->job.params;
@@ -38,7 +39,7 @@ static qd_status take_start(qd_segmentation *self, const qd_value *input)
     const bool has_count =
         self->model_given || (qd_job_has_setting(job, "classes") && !qd_counts_classes(self));
     const qd_start_rule rule = {self->params.unlabelled, has_count ? lattice->classes : 0,
-                                self->model_given};
+                                self->model_given ? &self->model : NULL};
     QD_TRY(qd_start_read(job->context, &map, rule, lattice, &self->start));
     self->params.classes = lattice->classes = self->start.classes;
     return QD_OK;
@@ -55,7 +56,7 @@ static qd_status take_prior(qd_segmentation *self, const qd_value *input)
     if (is_alone && typed(self)->prior)
         return qd_fail(context, QD_ERROR_ARGUMENT, "a prior needs a model or starting labels");
     QD_TRY(qd_array_as_bands(context, &input->array, order, "prior", &prior));
-    if (is_alone && prior.count > 1 && qd_same_extent(qd_bands_extent(&prior), lattice->whole)) {
+    if (is_alone && prior.count > 1) {
         QD_TRY(settle_classes(self, prior.count, "prior"));
         self->start = qd_plain_start(prior.count);
     }
@@ -116,11 +117,14 @@ static bool needs_memory(const qd_segmentation *self, const qd_value *inputs)
 static qd_pixel_choices pixel_choices(const qd_segmentation *self)
 {
     const qd_segment_params *params = &self->params;
+    /* The paper's K-means knows no units. */
+    const bool has_one_unit =
+        self->is_picture && (self->input.sample == QD_U8 || params->seeding == QD_SEEDING_RANDOM);
     return (qd_pixel_choices){qd_counts_classes(self) ? params->max_classes : params->classes,
                               params->neighbors,
                               params->shading,
                               {self->model_given ? &self->model : NULL, params->components,
-                               self->is_picture,
+                               has_one_unit,
                                !self->is_picture && params->outliers == QD_OUTLIERS_CLIP}};
 }
 
@@ -236,7 +240,7 @@ static bool follow(qd_segmentation *self, const qd_value *given, last_frame *las
     const qd_image *labels = &last->labels.frame.image;
     const qd_band_model *model = given[QD_SEGMENT_MODEL].model;
     if (given[QD_SEGMENT_START].is_given || given[QD_SEGMENT_PRIOR].is_given ||
-        params->shading > 0 || given[QD_SEGMENT_IMAGE].array.data ||
+        params->shading > 0 || given[QD_SEGMENT_IMAGE].array.data || last->model.has_numbers ||
         labels->width != image->width || labels->height != image->height)
         return false;
     if (model && (model->mixture.count != last->model.mixture.count || !last->origin.is_given))

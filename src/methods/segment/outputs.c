@@ -32,7 +32,8 @@ qd_numbering qd_segmentation_numbering(const qd_segmentation *self)
             continue;
         const int place = keeps_order ? k : darker_classes(self, k);
         made.labels[place] = (uint8_t)k;
-        made.numbers[k] = self->start.classes > 0 ? self->start.numbers[k] : (uint8_t)place;
+        made.numbers[k] = self->start.classes > 0 ? self->start.numbers[k]
+                                                  : (uint8_t)qd_class_number(&self->model, place);
         made.count++;
     }
     return made;
@@ -114,10 +115,14 @@ void qd_segmentation_model(qd_segmentation *self, qd_band_model *model)
     }
     qd_segmentation_refresh_covariances(self);
     const qd_numbering numbering = qd_segmentation_numbering(self);
-    *model = (qd_band_model){
-        {channels->count, numbering.count}, !fits_format_1(self), channels->projection};
-    for (int i = 0; i < numbering.count; i++)
+    *model =
+        (qd_band_model){{channels->count, numbering.count}, .projection = channels->projection};
+    for (int i = 0; i < numbering.count; i++) {
         model->mixture.classes[i] = self->classes.model.classes[numbering.labels[i]];
+        model->numbers[i] = numbering.numbers[numbering.labels[i]];
+        model->has_numbers |= model->numbers[i] != i;
+    }
+    model->in_own_units = model->has_numbers || !fits_format_1(self);
     if (model->in_own_units)
         qd_mixture_rescale(&model->mixture, 1 / channels->gain, -channels->shift / channels->gain);
 }

@@ -105,7 +105,7 @@ qd_status qd_pixels_download(qd_context *context, qd_pixels *pixels)
     const qd_presence_rule rule = {before.extent, false, qd_image_as_raster(&copy.image),
                                    .nodata = NAN};
     const qd_pixel_choices choices = {before.classes, before.neighbours,
-                                      .channels = {.components = QD_AUTO, .is_picture = true}};
+                                      .channels = {.components = QD_AUTO, .has_one_unit = true}};
     const qd_status status = qd_pixels_create(context, before.gl, &rule, choices, pixels);
     qd_frame_clear(&copy);
     return status;

@@ -47,10 +47,13 @@ static void review_classes(qd_segmentation *self)
 static void review_model(const qd_segmentation *self)
 {
     const double strays = qd_segmentation_fit(self).strays;
+    const bool may_be_rescaled = !self->model.in_own_units && self->input.sample != QD_U8;
     if (strays > MOST_STRAYS)
         qd_notice(self->job.context,
-                  "the model does not fit: %.0f%% of the pixels are far from all its classes",
-                  100 * strays);
+                  "the model does not fit: %.0f%% of the pixels are far from all its classes%s",
+                  100 * strays,
+                  may_be_rescaled ? "; one of format 1 holds only for files of its own sample type"
+                                  : "");
 }
 
 void qd_segmentation_review(qd_job *job)
@@ -63,6 +66,9 @@ void qd_segmentation_review(qd_job *job)
     if (self->start.is_mostly_zero)
         qd_notice(job->context, "nearly all the starting labels are 0, which counts as a class; "
                                 "for strokes on 0, give --unlabelled 0");
+    if (self->start.has_lost_class)
+        qd_notice(job->context,
+                  "a class is left out: all its strokes are on pixels that take no part");
     if (self->prior_is_odd)
         qd_notice(job->context, "the prior adds up to 1, as probabilities do, but it is taken as "
                                 "energies; give minus their logarithms");

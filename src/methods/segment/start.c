@@ -124,11 +124,14 @@ static bool are_numbers(const reader *self)
 static qd_status match_classes(const reader *self, qd_start_rule rule, int *labels)
 {
     for (int i = 0; are_numbers(self) && i < self->count; i++) {
-        labels[i] = self->marks[i] / GREY;
-        if (labels[i] >= rule.classes)
-            return refuse_label(self->context, self->firsts[i], labels[i], rule.classes);
+        const int number = self->marks[i] / GREY;
+        while (labels[i] < rule.classes &&
+               (rule.model ? qd_class_number(rule.model, labels[i]) : labels[i]) != number)
+            labels[i]++;
+        if (labels[i] == rule.classes)
+            return refuse_label(self->context, self->firsts[i], number, rule.classes);
     }
-    if (are_numbers(self) && rule.has_model)
+    if (are_numbers(self) && rule.model)
         return QD_OK;
     return qd_fail(self->context, QD_ERROR_ARGUMENT,
                    "the starting labels have %d classes, and %d are asked for", self->count,
@@ -138,12 +141,15 @@ static qd_status match_classes(const reader *self, qd_start_rule rule, int *labe
 /* Gives each mark its label: they go by their values. */
 static qd_status choose_labels(const reader *self, qd_start_rule rule, qd_start *start, int *labels)
 {
-    if (self->count < 2 && !rule.has_model)
+    if (self->count < 2 && !rule.model)
         return qd_fail(self->context, QD_ERROR_ARGUMENT,
                        "the starting labels have %s, and need two or more; %d stands for no label",
                        self->count == 1 ? "one class" : "no class", rule.unlabelled);
     *start = qd_plain_start(rule.classes > 0 ? rule.classes : self->count);
-    if (start->classes != self->count)
+    for (int k = 0; rule.model && k < rule.classes; k++)
+        start->numbers[k] = (uint8_t)qd_class_number(rule.model, k);
+    if (start->classes != self->count ||
+        (rule.model && rule.model->has_numbers && are_numbers(self)))
         return match_classes(self, rule, labels);
     for (int i = 0; i < self->count; i++) {
         for (int other = 0; other < self->count; other++)
@@ -154,6 +160,22 @@ static qd_status choose_labels(const reader *self, qd_start_rule rule, qd_start 
             self->marks[i] == 0 && self->unmarked == 0 && self->sizes[i] > self->marked / 10 * 9;
     }
     return QD_OK;
+}
+
+static bool has_unlisted_mark(const reader *self)
+{
+    const qd_extent extent = self->map->extent;
+    for (int row = 0; row < qd_extent_rows(extent); row++) {
+        for (int x = 0; x < extent.width; x++) {
+            const int mark = mark_at(self, qd_voxel_in_row(extent, x, row));
+            int place = 0;
+            while (mark >= 0 && place < self->count && self->marks[place] != mark)
+                place++;
+            if (mark >= 0 && place == self->count)
+                return true;
+        }
+    }
+    return false;
 }
 
 static void relabel(const qd_lattice *lattice, const int *labels, qd_start *start)
@@ -187,6 +209,9 @@ qd_status qd_start_read(qd_context *context, const qd_raster *map, qd_start_rule
     if (self.unmarked > 0 && !(start->strokes = calloc(self.marked + 1, sizeof *start->strokes)))
         return qd_out_of_memory(context);
     relabel(lattice, labels, start);
+    start->has_lost_class = start->strokes && !rule.model &&
+                            self.marked + self.unmarked < qd_extent_count(map->extent) &&
+                            has_unlisted_mark(&self);
     return QD_OK;
 }
 

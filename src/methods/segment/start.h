@@ -16,6 +16,7 @@ typedef struct qd_start {
     qd_stroke_pixel *strokes;        /* NULL if every pixel has a label */
     size_t stroke_pixels;
     bool is_mostly_zero; /* so that 0 may have been meant as no label */
+    bool has_lost_class; /* whose strokes are all on pixels that take no part */
 } qd_start;
 
 /* Of so many classes, each known by its own number. */
@@ -26,8 +27,8 @@ qd_status qd_lay_start(qd_context *context, const qd_raster *map, qd_lattice *la
 
 typedef struct qd_start_rule {
     int unlabelled;
-    int classes;    /* that there must be; or 0 */
-    bool has_model; /* so the map need not have them all */
+    int classes;                /* that there must be; or 0 */
+    const qd_band_model *model; /* or NULL; with one, the map need not have them all */
 } qd_start_rule;
 
 /* Likewise for a map in which each value or colour is a class, and some pixels may have none. */

@@ -27,7 +27,7 @@ enum {
     REGION_BANDS = REGION_SIDES + 3
 };
 
-typedef struct survey {
+typedef struct measurement {
     qd_lattice *lattice;
     qd_raster input;
     qd_numbering numbering;
@@ -35,17 +35,17 @@ typedef struct survey {
     double pixel_size;
     qd_array *table;
     int places[QD_MAX_CLASSES]; /* each label's row in the table of classes */
-} survey;
+} measurement;
 
-static double *table_row(const survey *self, int row)
+static double *table_row(const measurement *self, int row)
 {
     return (double *)self->table->data + row * self->table->shape[1];
 }
 
 /* `first` is the run's first voxel, in the whole input. */
-typedef void visitor(const survey *self, const qd_run *run, qd_voxel first);
+typedef void visitor(const measurement *self, const qd_run *run, qd_voxel first);
 
-static void visit_runs(const survey *self, visitor *visit)
+static void visit_runs(const measurement *self, visitor *visit)
 {
     const qd_lattice *lattice = self->lattice;
     const qd_run *run = self->runs.list;
@@ -56,7 +56,7 @@ static void visit_runs(const survey *self, visitor *visit)
 }
 
 /* Of the values along a run; or, given a mean, of their squared distances from it. */
-static double sum_run(const survey *self, const qd_run *run, qd_voxel at, int band,
+static double sum_run(const measurement *self, const qd_run *run, qd_voxel at, int band,
                       const double *mean)
 {
     double sum = 0;
@@ -70,7 +70,7 @@ static double sum_run(const survey *self, const qd_run *run, qd_voxel at, int ba
     return sum;
 }
 
-static void add_to_class(const survey *self, const qd_run *run, qd_voxel first)
+static void add_to_class(const measurement *self, const qd_run *run, qd_voxel first)
 {
     double *row = table_row(self, self->places[run->label]);
     row[CLASS_COUNT] += run->end - run->first;
@@ -78,7 +78,7 @@ static void add_to_class(const survey *self, const qd_run *run, qd_voxel first)
         row[CLASS_BANDS + 2 * band] += sum_run(self, run, first, band, NULL);
 }
 
-static void add_to_spread(const survey *self, const qd_run *run, qd_voxel first)
+static void add_to_spread(const measurement *self, const qd_run *run, qd_voxel first)
 {
     double *row = table_row(self, self->places[run->label]);
     double *mean = row + CLASS_BANDS;
@@ -86,7 +86,7 @@ static void add_to_spread(const survey *self, const qd_run *run, qd_voxel first)
         mean[1] += sum_run(self, run, first, band, mean);
 }
 
-static qd_status measure_classes(qd_context *context, survey *self)
+static qd_status measure_classes(qd_context *context, measurement *self)
 {
     const int classes = self->numbering.count;
     const int end = CLASS_BANDS + 2 * self->input.bands;
@@ -114,7 +114,7 @@ static qd_status measure_classes(qd_context *context, survey *self)
 }
 
 /* The sides hold the far corner for now. */
-static void add_to_region(const survey *self, const qd_run *run, qd_voxel first)
+static void add_to_region(const measurement *self, const qd_run *run, qd_voxel first)
 {
     double *row = table_row(self, run->region);
     const int length = run->end - run->first;
@@ -132,7 +132,7 @@ static void add_to_region(const survey *self, const qd_run *run, qd_voxel first)
         row[REGION_BANDS + band] += sum_run(self, run, first, band, NULL);
 }
 
-static qd_status measure_regions(qd_context *context, survey *self)
+static qd_status measure_regions(qd_context *context, measurement *self)
 {
     const int regions = qd_runs_connect(self->lattice, &self->runs);
     QD_TRY(qd_table_create(context, regions, REGION_BANDS + self->input.bands, self->table));
@@ -151,14 +151,14 @@ static qd_status measure_regions(qd_context *context, survey *self)
     return QD_OK;
 }
 
-static qd_status make_table(qd_job *job, qd_status (*measure)(qd_context *, survey *),
+static qd_status make_table(qd_job *job, qd_status (*measure)(qd_context *, measurement *),
                             qd_value *out)
 {
     qd_segmentation *self = (qd_segmentation *)job;
     const double *sides = self->sides;
-    survey work = {qd_segmentation_lattice(self), .numbering = qd_segmentation_numbering(self),
-                   .pixel_size = sides[0] * sides[1] * (self->input.is_volume ? sides[2] : 1),
-                   .table = &out->array};
+    measurement work = {qd_segmentation_lattice(self), .numbering = qd_segmentation_numbering(self),
+                        .pixel_size = sides[0] * sides[1] * (self->input.is_volume ? sides[2] : 1),
+                        .table = &out->array};
     QD_TRY(qd_segmentation_input(self, &work.input));
     const qd_status status =
         qd_lattice_fetch_labels(work.lattice) && qd_runs_find(work.lattice, &work.runs)

@@ -30,8 +30,12 @@ static bool draw_patches(qd_segmentation *self, bool takes_few, qd_patches *patc
     return has_memory;
 }
 
+/* The test spares photos the search. Among other bands, a smooth one would hide the others' noise.
+ */
 static bool is_noisy(qd_segmentation *self)
 {
+    if (!self->pixels.channels.are_alike)
+        return true;
     qd_patches patches;
     const bool is = draw_patches(self, true, &patches) && qd_is_noisy(&patches, &self->classes);
     qd_patches_free(&patches);

@@ -30,7 +30,7 @@ qd_status qd_check_neighbours(qd_context *context, int neighbours);
 /* The rows of a method's parameter table, for its fields `neighbors` and `volume`. */
 #define QD_VOLUME_PARAMS(FIELD)                                                                    \
     {"neighbors", FIELD(neighbors), QD_PARAM_INT, QD_AUTO, QD_AUTO, 4, 8, "auto",                  \
-     .help = "4 or 8 within a slice, or 6; auto is 8 in a picture and 6 in a volume"},             \
+     .help = "4 or 8 within a slice, or 6 in 3-D; auto is 8 in a picture and 6 in a volume"},      \
     {"volume", FIELD(volume), QD_PARAM_SWITCH, 0, 0,                                               \
      .help = "a TIFF's pages, or an array's first dimension, are the slices of a volume"}
 // clang-format on
