@@ -33,7 +33,7 @@ TEST(classes_that_differ_only_in_spread_are_found_from_any_seed)
     volume values = blank_volume(SIDE, SIDE, 0, 1, QD_U8);
     for (size_t i = 0; i < voxels_in(&truth); i++)
         set_value(&values, i,
-                  128 + (qd_array_value(&truth.array, i) ? 25 : 8) * random_normal(&random));
+                  128 + (qd_array_value(&truth.array, i) > 0 ? 25 : 8) * random_normal(&random));
     qd_segment_params params = with_classes(2);
     for (; (int)params.seed < tries(10); params.seed++)
         assert_true(fabs(segment_and_score(&values, params, &truth) - 0.5) > 0.47);
@@ -45,8 +45,8 @@ TEST(a_class_of_two_percent_is_found_from_any_seed)
 {
     qd_random random = {2};
     volume truth = cell_labels(SIDE, SIDE, 0, 2, 40, &random);
-    for (int i = 0; i < 18 * 18; i++)
-        set_value(&truth, (size_t)((50 + i / 18) * SIDE + 30 + i % 18), 2);
+    for (size_t i = 0; i < 18 * 18; i++)
+        set_value(&truth, (50 + i / 18) * SIDE + 30 + i % 18, 2);
     volume values = noisy_bands(&truth, 1, QD_U8, (double[]){70, 150, 175}, 12, &random);
     qd_segment_params params = with_classes(3);
     for (; (int)params.seed < tries(10); params.seed++)
@@ -88,7 +88,8 @@ TEST(the_last_band_alone_tells_two_classes_apart)
     qd_array_free(&truth.array);
 }
 
-/* Three floats make a picture, and four an array. The last band is a smooth height. */
+/* Three floats make a picture, and four an array. The last band says nothing, in a larger unit: it
+ * is noise, or a smooth height. */
 TEST(neither_its_unit_nor_its_smoothness_lets_a_band_outweigh_the_others)
 {
     qd_random random = {7};
@@ -100,7 +101,8 @@ TEST(neither_its_unit_nor_its_smoothness_lets_a_band_outweigh_the_others)
         volume values = noisy_bands(&truth, bands, QD_F32, means, 1, &random);
         for (size_t i = 0; i < voxels_in(&truth); i++)
             set_value(&values, (i + 1) * (size_t)bands - 1,
-                      800 + 300 * sin(voxel_of(&truth, i).x / 30.0));
+                      800 + 300 * (bands == 3 ? random_normal(&random)
+                                              : sin(voxel_of(&truth, i).x / 30.0)));
         const qd_segment_params params = with_classes(3);
         const qd_image picture = {
             SIDE, SIDE, 3, QD_F32, SIDE * sizeof(float[3]), values.array.data};

@@ -127,7 +127,7 @@ QD_VECTORISED static void measure_row(const filling *self, int row, range *range
     for (int x = 0; x < lattice->extent.width; x += QD_CHUNK) {
         const int count = qd_min(QD_CHUNK, lattice->extent.width - x);
         double values[QD_MAX_COMPONENTS][QD_CHUNK];
-        uint8_t present[QD_CHUNK];
+        uint8_t present[QD_CHUNK] = {0};
         read_channels(self, voxel_of(self, x, row), count, values);
         read_presence(labels, x, count, present);
         for (int c = 0; c < self->channels->count; c++)

@@ -7,7 +7,8 @@ enum { LEAST_MEMBERS = 4, ROUNDS = 6 };
 /* For a pixel: the least gain that is worth an ICE, and the most loss. */
 static const double LEAST_GAIN = 0.01, MOST_LOSS = 0.1;
 
-typedef enum cut { BY_MEAN, BY_SPREAD, BY_FARTHEST, CUTS } cut;
+/* The last is a cut for each channel, since the way that means vary most may be a mere trend. */
+enum { BY_MEAN, BY_SPREAD, BY_FARTHEST, BY_CHANNEL };
 
 typedef struct search {
     const qd_patches *all;
@@ -84,11 +85,13 @@ static void find_direction(const search *self, int rounds, double *direction)
 }
 
 /* Returns the members' cost in two halves; infinity if one is too small. */
-static double try_cut(const search *self, cut way, double usual_spread, qd_component halves[2])
+static double try_cut(const search *self, int way, double usual_spread, qd_component halves[2])
 {
     const qd_patches *members = &self->members;
     double direction[QD_MAX_COMPONENTS];
     find_direction(self, way == BY_MEAN && members->channels > 1 ? ROUNDS : 0, direction);
+    for (int c = 0; way >= BY_CHANNEL && c < QD_MAX_COMPONENTS; c++)
+        direction[c] = c == way - BY_CHANNEL;
     const double middle = way == BY_FARTHEST ? dot(direction, direction) / 2 : 0;
     memset(halves, 0, 2 * sizeof *halves);
     for (int i = 0; i < members->count; i++) {
@@ -108,6 +111,7 @@ static double try_cut(const search *self, cut way, double usual_spread, qd_compo
 static bool split_best(search *self)
 {
     qd_component best[2];
+    const int cuts = BY_CHANNEL + (self->all->channels > 1 ? self->all->channels : 0);
     int chosen = -1;
     double most = 0;
     for (int k = 0; k < self->count; k++) {
@@ -116,7 +120,7 @@ static bool split_best(search *self)
         if (self->members.count < 2 * LEAST_MEMBERS)
             continue;
         const double whole = qd_patches_fit(&self->members, halves, 1, 1);
-        for (cut way = 0; way < CUTS; way++) {
+        for (int way = 0; way < cuts; way++) {
             const double gain = whole - try_cut(self, way, spread, halves);
             if (!(gain > most))
                 continue;

@@ -31,7 +31,7 @@ static void sum_tiles(qd_lattice *lattice, bool products, qd_moments *moments)
                              .uniforms = {{"tileRows", &tile_rows}},
                              .target = tiles,
                              .fetches = texels * (1 + 2 * lattice->samples.count)});
-    double sums[(sizeof(qd_moments) / sizeof(double[4]) + 1) * QD_MAX_CLASSES][4] = {{0}};
+    double sums[((1 + QD_MAX_COMPONENTS + QD_TRIANGLE) / 4 + 1) * QD_MAX_CLASSES][4] = {{0}};
     qd_gl_sum(lattice->gl, tiles, classes, sums[0]);
     qd_gl_release(lattice->gl, tiles);
     for (int k = 0; k < classes; k++) {

@@ -22,7 +22,7 @@ static void add_uniform(qd_pass *pass, const char *name, const void *values)
         pass->uniforms[free] = (qd_uniform){name, values};
 }
 
-enum { MOST_CLASS_FLOATS = 4 * (sizeof(qd_gaussian) / sizeof(float[4]) + 1) };
+enum { MOST_CLASS_FLOATS = 4 * ((1 + QD_MAX_COMPONENTS + QD_TRIANGLE) / 4 + 1) };
 
 /* As glsl/potts/samples.glsl reads them: with no unused channels, since uniforms are scarce. */
 static void pack_gaussians(const qd_lattice *lattice, float *packed)
