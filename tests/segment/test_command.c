@@ -153,6 +153,17 @@ TEST(a_model_keeps_the_strokes_numbers)
     qd_image_free(&strokes);
 }
 
+TEST(a_video_has_a_confidence_and_a_table_for_each_frame)
+{
+    if (!QUADRILLE_VIDEO)
+        skip();
+    save_scene(3, "a.tif");
+    assert_success(shell(SEGMENT
+                         "a.tif --frames : -k 2 --confidence c.mkv --class-table c.csv --quiet && "
+                         "test $(wc -l < c.csv) = 7"));
+    assert_starts_with("c.csv", "frame,class,count,share,size,mean_0,deviation_0\n0,0,");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -161,6 +172,7 @@ int main(void)
         cmocka_unit_test(a_model_that_does_not_fit_earns_a_notice),
         cmocka_unit_test(a_prior_alone_gives_the_classes_their_numbers),
         cmocka_unit_test(a_model_keeps_the_strokes_numbers),
+        cmocka_unit_test(a_video_has_a_confidence_and_a_table_for_each_frame),
         cmocka_unit_test(strokes_may_be_colours_on_a_layer)};
     return RUN_TESTS(tests);
 }

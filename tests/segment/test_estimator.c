@@ -29,8 +29,8 @@ static double segment_and_score(const volume *values, qd_segment_params params, 
 TEST(classes_that_differ_only_in_spread_are_found_from_any_seed)
 {
     qd_random random = {1};
-    volume truth = cell_labels(SIDE, SIDE, 0, 2, 40, &random);
-    volume values = blank_volume(SIDE, SIDE, 0, 1, QD_U8);
+    volume truth = cell_labels(2 * SIDE, 2 * SIDE, 0, 2, 40, &random);
+    volume values = blank_volume(2 * SIDE, 2 * SIDE, 0, 1, QD_U8);
     for (size_t i = 0; i < voxels_in(&truth); i++)
         set_value(&values, i,
                   128 + (qd_array_value(&truth.array, i) > 0 ? 25 : 8) * random_normal(&random));

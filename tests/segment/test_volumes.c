@@ -249,6 +249,28 @@ TEST(label_finds_a_small_volumes_optimum)
     qd_array_free(&costs.array);
 }
 
+TEST(the_cpu_takes_over_a_volume_that_no_texture_holds)
+{
+    if (!context->gl || qd_gl_max_side(context->gl) >= QD_MAX_SIDE)
+        skip();
+    qd_random random = {5};
+    volume truth = cell_labels(1, QD_MAX_SIDE, 2, 2, 20, &random);
+    volume values = noisy_bands(&truth, 1, QD_U8, (double[]){50, 200}, 10, &random);
+    qd_segment_params params = preset(QD_PRESET_BEST);
+    params.classes = 2;
+    params.volume = 1;
+    qd_context *own = open_context(QD_DEVICE_PREFER_GL);
+    qd_job *job;
+    assert_ok(qd_segment_create_array(own, &values.array, &params, &job));
+    assert_ok(qd_job_run(job, NULL, NULL));
+    assert_int_equal(qd_job_report(job)->device, QD_DEVICE_CPU);
+    assert_near(share_right(job, &truth), 1, 0);
+    qd_job_destroy(job);
+    qd_context_destroy(own);
+    qd_array_free(&values.array);
+    qd_array_free(&truth.array);
+}
+
 TEST(what_is_beyond_the_limits_is_refused_unread)
 {
     const struct {
@@ -274,6 +296,7 @@ int main(void)
         cmocka_unit_test(a_volume_of_one_slice_gives_the_pictures_result),
         cmocka_unit_test(neighbours_in_other_slices_beat_noise_that_a_slice_cannot),
         cmocka_unit_test(label_finds_a_small_volumes_optimum),
+        cmocka_unit_test(the_cpu_takes_over_a_volume_that_no_texture_holds),
         cmocka_unit_test(what_is_beyond_the_limits_is_refused_unread)};
     return RUN_TESTS(tests);
 }

@@ -7,6 +7,7 @@
 #include "cli/run/table.h"
 #include "core/array.h"
 #include "core/image.h"
+#include "core/levels.h"
 #include "media/arrays/array_file.h"
 #include "media/models/model.h"
 #include "media/pictures/nodata_value.h"
@@ -56,6 +57,12 @@ static qd_status put_frame(writers *self, int index, qd_image *frame)
 {
     const media_source *source = self->source;
     const qd_port *port = picture_port(source->asked, index);
+    if (port->is_map && frame->sample == QD_F32 && qd_image_levels(frame).white <= 1) {
+        qd_image whole; /* a video holds no floats, and a map from 0 to 1 needs none */
+        QD_TRY(qd_image_convert(source->context, frame, frame->channels, QD_U16, &whole));
+        qd_image_free(frame);
+        *frame = whole;
+    }
     if (!source->metadata->is_masked || port->kind != QD_KIND_PICTURE || !qd_has_alpha(frame))
         return qd_encoder_give(self->encoders[index], frame);
     qd_image encoded;

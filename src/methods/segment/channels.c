@@ -219,13 +219,17 @@ QD_VECTORISED static int convert_row(const filling *self, int row)
     for (int x = 0; x < lattice->extent.width; x += QD_CHUNK) {
         const int count = qd_min(QD_CHUNK, lattice->extent.width - x);
         double values[QD_MAX_COMPONENTS][QD_CHUNK];
+        bool was_clipped[QD_CHUNK] = {false};
         read_channels(self, voxel_of(self, x, row), count, values);
         for (int c = 0; c < channels->count; c++) {
             const qd_voxel_row samples = qd_row_of_voxels(lattice, &lattice->samples, row, c);
             const bool clips = isfinite(channels->least[c]) || isfinite(channels->most[c]);
             for (int i = 0; clips && i < count; i++) {
                 const double held = qd_clamp(values[c][i], channels->least[c], channels->most[c]);
-                outliers += held != values[c][i] && QD_IN_ROW(uint8_t, labels, x + i) != QD_VOID;
+                const bool is_clipped =
+                    held != values[c][i] && QD_IN_ROW(uint8_t, labels, x + i) != QD_VOID;
+                outliers += is_clipped && !was_clipped[i];
+                was_clipped[i] |= is_clipped;
                 values[c][i] = held;
             }
             for (int odd = 0; odd < 2; odd++) {

@@ -125,24 +125,35 @@ static const qd_planes *observed_planes(const qd_pixels *pixels)
     return pixels->observed.data ? &pixels->observed : &pixels->lattice.samples;
 }
 
-qd_site qd_pixels_observed(const qd_pixels *pixels, qd_voxel at)
+/* It fills the site in place: copying one that was just written in parts stalls the processor. */
+QD_INLINE void observe(const qd_pixels *pixels, qd_voxel at, qd_site *site)
 {
     const qd_lattice *lattice = &pixels->lattice;
     const uint16_t *samples = qd_voxel_value(lattice, observed_planes(pixels), at, 0);
-    qd_site site = {.takes_part = *qd_voxel_label(lattice, at) != QD_VOID};
+    *site = (qd_site){.takes_part = *qd_voxel_label(lattice, at) != QD_VOID};
     for (int c = 0; c < pixels->channels.count; c++)
-        site.samples[c] = samples[c * qd_plane_stride(lattice)];
+        site->samples[c] = samples[c * qd_plane_stride(lattice)];
+}
+
+static void divide_by_gain(const qd_pixels *pixels, qd_voxel at, qd_site *site)
+{
+    const float gain = qd_gain_at(&pixels->gain, at);
+    for (int c = 0; c < pixels->channels.count; c++)
+        site->samples[c] = qd_corrected_sample(site->samples[c], qd_zero_sample(pixels, c), gain);
+}
+
+qd_site qd_pixels_observed(const qd_pixels *pixels, qd_voxel at)
+{
+    qd_site site;
+    observe(pixels, at, &site);
     return site;
 }
 
 qd_site qd_pixels_site(const qd_pixels *pixels, qd_voxel at)
 {
     qd_site site = qd_pixels_observed(pixels, at);
-    if (pixels->gain.degree == 0)
-        return site;
-    const float gain = qd_gain_at(&pixels->gain, at);
-    for (int c = 0; c < pixels->channels.count; c++)
-        site.samples[c] = qd_corrected_sample(site.samples[c], qd_zero_sample(pixels, c), gain);
+    if (pixels->gain.degree > 0)
+        divide_by_gain(pixels, at, &site);
     return site;
 }
 
@@ -153,8 +164,11 @@ void qd_pixels_gather(const qd_pixels *pixels, const qd_voxel *voxels, int count
         return;
     }
 #pragma omp parallel for if (count > 4 * QD_DRAWS)
-    for (int i = 0; i < count; i++)
-        sites[i] = qd_pixels_site(pixels, voxels[i]);
+    for (int i = 0; i < count; i++) {
+        observe(pixels, voxels[i], &sites[i]);
+        if (pixels->gain.degree > 0)
+            divide_by_gain(pixels, voxels[i], &sites[i]);
+    }
 }
 
 void qd_pixels_draw(const qd_pixels *pixels, qd_random *random, qd_site sites[QD_DRAWS])
