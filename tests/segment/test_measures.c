@@ -120,6 +120,20 @@ TEST(the_tables_are_those_of_a_flood_fill)
     }
 }
 
+/* The first class's first channel is its bands' means, projected. */
+static void assert_first_mean(const qd_band_model *model, const qd_array *classes, qd_job *job)
+{
+    qd_array table = output_of(job, "class_table");
+    qd_array projection;
+    assert_ok(qd_band_model_projection(context, model, &projection));
+    double sum = 0;
+    for (size_t band = 0; band < (size_t)projection.shape[1]; band++)
+        sum += qd_array_value(&projection, band) * qd_array_value(&table, 4 + 2 * band);
+    assert_near(qd_array_value(classes, 0), sum, 0.005 * fabs(sum));
+    qd_array_free(&projection);
+    qd_array_free(&table);
+}
+
 /* Returns the classes as they are in the file. */
 static qd_array check_model_file(const volume *values, const volume *truth, int format)
 {
@@ -139,6 +153,7 @@ static qd_array check_model_file(const volume *values, const volume *truth, int 
     assert_true(fabs(share_right(first, truth) - 0.5) > 0.49);
     assert_near(energy_of(second), energy_of(first), 1e-3 * fabs(energy_of(first)));
     assert_ok(qd_band_model_classes(context, models[1], &classes));
+    assert_first_mean(models[1], &classes, first);
     qd_band_model_destroy(models[0]);
     qd_band_model_destroy(models[1]);
     qd_job_destroy(second);
