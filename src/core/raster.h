@@ -73,6 +73,12 @@ static inline void *qd_raster_place(const qd_raster *raster, qd_voxel at, int ba
            band * raster->band_step;
 }
 
+/* Of a voxel. Within these bounds, the ratio of two sides is a float. */
+static inline bool qd_is_sound_side(double side)
+{
+    return side >= 1e-15 && side <= 1e15;
+}
+
 /* As WIDTHxHEIGHT, or xDEPTH too. Returns `text`. */
 const char *qd_extent_text(qd_extent extent, char text[QD_EXTENT_TEXT]);
 

@@ -136,7 +136,7 @@ qd_status qd_value_as_spacing(qd_context *context, const qd_value *value, double
     bool is_sound = count == 0 || count == 2 || count == 3;
     for (size_t axis = 0; axis < 3; axis++) {
         sides[axis] = axis < count ? ((const double *)value->array.data)[axis] : 1;
-        is_sound &= sides[axis] >= 1e-15 && sides[axis] <= 1e15;
+        is_sound &= qd_is_sound_side(sides[axis]);
     }
     return is_sound ? QD_OK
                     : qd_fail(context, QD_ERROR_ARGUMENT,

@@ -161,7 +161,7 @@ static void describe_task(task *work, const source *picture, const settings *cho
         work->loading.params.nodata = NULL;
     work->frame = picture->decoder ? picture->frame : -1;
     const char *name = source_name(picture);
-    const char *dot = qd_nifti_extension(name) ? qd_nifti_extension(name) : strrchr(name, '.');
+    const char *dot = qd_extension_of(name);
     snprintf(work->stem, sizeof work->stem, "%.*s",
              (int)(dot && dot != name ? (size_t)(dot - name) : strlen(name)), name);
 }

@@ -64,9 +64,8 @@ qd_status slicer_open(slicer *self, qd_context *context, const char *path,
     QD_TRY(qd_array_as_raster(context, &self->array, (qd_order){(*metadata)->is_volume}, "array",
                               &self->raster));
     self->nodata = qd_metadata_nodata(*metadata);
-    for (int axis = 0; spacing && axis < AXES; axis++)
-        if (spacing[axis] > 0)
-            (*metadata)->sides[axis] = spacing[axis];
+    if (spacing)
+        qd_metadata_set_sides(*metadata, spacing);
     qd_metadata_spacing(*metadata, self->sides);
     self->runs_upward = (*metadata)->nifti.data != NULL;
     self->axis = AXIS_Z;

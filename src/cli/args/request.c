@@ -8,6 +8,7 @@
 
 #include "cli/args/devices.h"
 #include "cli/run/messages.h"
+#include "core/raster.h"
 
 const option common_options[COMMON_OPTIONS] = {
     [COMMON_PAPER] = {"paper", OPTION_SWITCH,
@@ -291,8 +292,10 @@ static bool parse_spacing(const char *text, double sides[3])
     for (int axis = 0; axis < 3; axis++) {
         char *end;
         sides[axis] = strtod(text, &end);
-        if (!(sides[axis] >= 1e-15 && sides[axis] <= 1e15) || *end != ',')
-            return axis > 0 && !*end && sides[axis] >= 1e-15 && sides[axis] <= 1e15;
+        if (!qd_is_sound_side(sides[axis]))
+            return false;
+        if (*end != ',')
+            return axis > 0 && !*end;
         text = end + 1;
     }
     return false;

@@ -19,8 +19,7 @@ static int by_output(const void *one, const void *other)
 static void sort_by_stems(batch_plan *self)
 {
     for (batch_item *item = self->items; item < self->items + self->count; item++) {
-        const char *nifti = qd_nifti_extension(item->name);
-        const char *dot = nifti ? nifti : strrchr(basename(item->name), '.');
+        const char *dot = qd_extension_of(item->name);
         item->length =
             dot && dot > basename(item->name) ? (int)(dot - item->name) : (int)strlen(item->name);
     }

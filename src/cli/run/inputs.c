@@ -151,12 +151,11 @@ static qd_status load(input_files *self, media_source *source, const qd_port *po
 static qd_status settle_spacing(media_source *source)
 {
     const double *given = source->asked->spacing;
-    if (given[0] > 0 && !source->metadata &&
-        !(source->metadata = calloc(1, sizeof *source->metadata)))
+    if (given[0] == 0)
+        return QD_OK;
+    if (!source->metadata && !(source->metadata = calloc(1, sizeof *source->metadata)))
         return qd_out_of_memory(source->context);
-    for (int axis = 0; axis < 3; axis++)
-        if (given[axis] > 0)
-            source->metadata->sides[axis] = given[axis];
+    qd_metadata_set_sides(source->metadata, given);
     return QD_OK;
 }
 

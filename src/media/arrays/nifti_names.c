@@ -29,3 +29,9 @@ const char *qd_nifti_extension(const char *path)
     }
     return NULL;
 }
+
+const char *qd_extension_of(const char *path)
+{
+    const char *nifti = qd_nifti_extension(path);
+    return nifti ? nifti : strrchr(basename(path), '.');
+}

@@ -46,8 +46,7 @@ static qd_status put(const saving *self, qd_write_fn write, const void *content)
 {
     if (!self->new_path)
         return qd_write_file(self->context, self->drafts, self->path, write, content);
-    const char *nifti = qd_nifti_extension(self->path);
-    const char *extension = nifti ? nifti : strrchr(self->path, '.');
+    const char *extension = qd_extension_of(self->path);
     char stem[PATH_MAX];
     snprintf(stem, sizeof stem, "%.*s", (int)(extension - self->path), self->path);
     return qd_write_new_file(self->context, self->drafts, stem, extension, write, content,

@@ -88,6 +88,13 @@ void qd_metadata_spacing(const qd_metadata *metadata, double *sides)
         sides[axis] = metadata && metadata->sides[axis] > 0 ? metadata->sides[axis] : 1;
 }
 
+void qd_metadata_set_sides(qd_metadata *self, const double sides[3])
+{
+    for (int axis = 0; axis < 3; axis++)
+        if (sides[axis] > 0)
+            self->sides[axis] = sides[axis];
+}
+
 double qd_metadata_nodata(const qd_metadata *metadata)
 {
     return metadata && metadata->is_array && metadata->has_nodata ? metadata->nodata : NAN;

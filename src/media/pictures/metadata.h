@@ -58,6 +58,9 @@ void qd_metadata_clear(qd_metadata *self);
 /* Whether it has a place on a map. */
 bool qd_metadata_is_placed(const qd_metadata *self);
 
+/* Those above 0 replace the file's. */
+void qd_metadata_set_sides(qd_metadata *self, const double sides[3]);
+
 /* Whether the two have their pixels in the same places, or one does not say. */
 bool qd_metadata_agree(const qd_metadata *self, const qd_metadata *other);
 

@@ -104,14 +104,14 @@ static qd_status open_backend(qd_segmentation *self)
                                                          : &qd_segment_readback_steps);
 }
 
-/* Whether the CPU has to see a picture: to sum its classes, to lay out a map beside it, or to study
- * its light or its bands. */
-static bool needs_memory(const qd_segmentation *self, const qd_value *inputs)
+/* Whether the CPU has to see a picture even when its classes are known: to lay out a map beside it,
+ * or to study its light or its bands. */
+static bool needs_memory(const qd_segment_params *params, const qd_value *inputs,
+                         const qd_band_model *model)
 {
     return inputs[QD_SEGMENT_MASK].is_given || inputs[QD_SEGMENT_START].is_given ||
-           inputs[QD_SEGMENT_PRIOR].is_given || !isnan(self->nodata) || self->params.shading > 0 ||
-           self->params.components != QD_AUTO || self->model.projection.bands > 0 ||
-           (!self->model_given && !sums_tiles(self));
+           inputs[QD_SEGMENT_PRIOR].is_given || inputs[QD_SEGMENT_NODATA].is_given ||
+           params->shading > 0 || params->components != QD_AUTO || model->projection.bands > 0;
 }
 
 static qd_pixel_choices pixel_choices(const qd_segmentation *self)
@@ -168,7 +168,9 @@ static qd_status lay_out(qd_segmentation *self, const qd_value *inputs, qd_value
     qd_context *context = self->job.context;
     qd_frame *frame = &image->frame;
     const bool clips = self->params.outliers == QD_OUTLIERS_CLIP && frame->levels.has_far_values;
-    if (self->is_picture && (clips || needs_memory(self, inputs)))
+    const bool cpu_sums = !self->model_given && !sums_tiles(self);
+    if (self->is_picture &&
+        (clips || cpu_sums || needs_memory(&self->params, inputs, &self->model)))
         QD_TRY(qd_frame_download(context, frame));
     QD_TRY(keep_input(self, image));
     qd_job_set_extent(&self->job, self->input.extent, self->input.is_volume);
@@ -223,9 +225,14 @@ typedef struct last_frame {
     qd_class_origin origin;
 } last_frame;
 
-static qd_status remember(qd_segmentation *self, last_frame *last)
+/* The labels go to the side where the next frame, which is among `inputs`, will be laid out. */
+static qd_status remember(qd_segmentation *self, const qd_value *inputs, last_frame *last)
 {
+    const qd_frame *next = &inputs[QD_SEGMENT_IMAGE].frame;
     qd_segmentation_model(self, &last->model);
+    last->labels.wants_texture = next->texture && !next->image.data &&
+                                 !next->levels.has_far_values &&
+                                 !needs_memory(&self->params, inputs, &last->model);
     last->origin = self->origin;
     if (!self->follows)
         last->origin.cost = qd_segmentation_fit(self).cost;
@@ -286,13 +293,8 @@ qd_status qd_segmentation_feed(qd_job *job, const qd_value *inputs)
 {
     qd_segmentation *self = (qd_segmentation *)job;
     qd_segmentation *before = self->steps ? self : self->predecessor;
-    const qd_frame *frame = &inputs[QD_SEGMENT_IMAGE].frame;
     last_frame last = {0};
-    last.labels.wants_texture =
-        frame->texture && !frame->image.data && !frame->levels.has_far_values &&
-        !inputs[QD_SEGMENT_MASK].is_given && !inputs[QD_SEGMENT_NODATA].is_given &&
-        self->params.components == QD_AUTO;
-    qd_status status = before ? remember(before, &last) : QD_OK;
+    qd_status status = before ? remember(before, inputs, &last) : QD_OK;
     if (status == QD_OK)
         status = start(self, inputs, before ? &last : NULL);
     qd_array_free(&last.labels.array);

@@ -83,6 +83,15 @@ static int mark_at(const reader *self, qd_voxel at)
     return mark == self->unlabelled ? NO_MARK : mark;
 }
 
+/* The list's count, if the mark is not in it. */
+static int place_of(const reader *self, int mark)
+{
+    int place = 0;
+    while (place < self->count && self->marks[place] != mark)
+        place++;
+    return place;
+}
+
 /* The site's label becomes the place of its mark in the list. */
 static qd_status read_site(reader *self, qd_voxel site)
 {
@@ -98,8 +107,7 @@ static qd_status read_site(reader *self, qd_voxel site)
     ++*(mark == NO_MARK ? &self->unmarked : &self->marked);
     if (mark == NO_MARK)
         return QD_OK;
-    for (*label = 0; *label < self->count && self->marks[*label] != mark;)
-        ++*label;
+    *label = (uint8_t)place_of(self, mark);
     if (*label == QD_MAX_CLASSES)
         return qd_fail(self->context, QD_ERROR_ARGUMENT,
                        "the starting labels have more than %d values or colours; draw them with a "
@@ -168,10 +176,7 @@ static bool has_unlisted_mark(const reader *self)
     for (int row = 0; row < qd_extent_rows(extent); row++) {
         for (int x = 0; x < extent.width; x++) {
             const int mark = mark_at(self, qd_voxel_in_row(extent, x, row));
-            int place = 0;
-            while (mark >= 0 && place < self->count && self->marks[place] != mark)
-                place++;
-            if (mark >= 0 && place == self->count)
+            if (mark >= 0 && place_of(self, mark) == self->count)
                 return true;
         }
     }
