@@ -969,6 +969,12 @@ typedef struct qd_colorize_params {
     /* A picture whose chroma is the first guess, such as the result before another stroke. The
      * default is NULL. */
     const qd_image *start;
+    /* Nonzero for a colour photo: the regions that are painted take their strokes' colours, and
+     * those with white strokes keep the photo's own. The default is 0. */
+    int recolor;
+    /* Nonzero for line art, on white or on transparency: each region is filled with its stroke's
+     * colour, lightness included, under the lines. The default is 0. */
+    int flat;
 } qd_colorize_params;
 
 QD_API void qd_colorize_defaults(qd_colorize_params *params, size_t size, qd_preset preset);
