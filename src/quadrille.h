@@ -330,7 +330,8 @@ typedef enum qd_kind {
     QD_KIND_NODATA,  /* one double: the value of the first input, as an array, that is no data */
     QD_KIND_TABLE,   /* doubles, rows x columns */
     QD_KIND_COUNT,   /* one double with no dimensions, which is a whole number */
-    QD_KIND_MEASURE  /* likewise, but any number */
+    QD_KIND_MEASURE, /* likewise, but any number */
+    QD_KIND_BOX      /* four doubles, in pixels: the left, the top, the width and the height */
 } qd_kind;
 
 /* This one is final. */
@@ -1054,6 +1055,11 @@ typedef enum qd_projection {
     QD_PROJECTION_BILATERAL /* a mean of nine superpixels, by likeness to the pixel */
 } qd_projection;
 
+typedef enum qd_mask_method {
+    QD_MASK_GAUSSIANS = 0, /* two classes, with a hard edge and black outside it */
+    QD_MASK_CUTOUT         /* as qd_cutout() with no hints */
+} qd_mask_method;
+
 typedef struct qd_saliency_params {
     size_t size;
     int superpixels; /* about how many, from 1 to 10000; default 300 */
@@ -1085,7 +1091,9 @@ typedef struct qd_saliency_params {
     /* The gain of a sigmoid on the map, or 0 for none. The default is 15, or 0 in the paper preset.
      */
     double sharpness;
-    double mask_beta; /* the smoothness of the mask, as in segmentation; default 4 */
+    double mask_beta;           /* the smoothness of the mask; default 4 */
+    qd_mask_method mask_method; /* default cutout, or Gaussians in the paper preset */
+    int band;                   /* of the first of those, as in qd_cutout_params; default -1 */
 } qd_saliency_params;
 
 QD_API void qd_saliency_defaults(qd_saliency_params *params, size_t size, qd_preset preset);
@@ -1103,11 +1111,63 @@ QD_API qd_status qd_saliency_create(qd_context *context, const qd_image *image,
  * the current map. It takes longer than the map, and adds to the report's seconds. */
 QD_API qd_status qd_saliency_mask(qd_job *job, qd_image *mask);
 
-/* The image as RGBA, transparent outside that mask. */
+/* The image as RGBA, transparent outside that mask. By default it is as qd_cutout() gives it. */
 QD_API qd_status qd_saliency_cutout(qd_job *job, qd_image *cutout);
 
 /* The current map as a GL_R32F texture, on the terms of qd_segment_labels_texture(). */
 QD_API qd_status qd_saliency_map_texture(qd_job *job, unsigned *texture);
+
+/* ---- Cut-outs ------------------------------------------------------------------------------- */
+
+/* In pixels, from the top left corner. This one is final. */
+typedef struct qd_box {
+    int x, y, width, height;
+} qd_box;
+
+/* In a picture of strokes these are green, red and blue. */
+typedef enum qd_stroke { QD_STROKE_KEEP = 1, QD_STROKE_REMOVE, QD_STROKE_UNSURE } qd_stroke;
+
+/* The two presets are the same. Any mix of the last three may be given; they are NULL by default,
+ * and are read only during the call that takes them. With none, saliency finds the object. */
+typedef struct qd_cutout_params {
+    size_t size;
+    double beta; /* the cost of a border where the photo has no edge; default 25 */
+    /* How many pixels either side of the border may be partly transparent. The default is -1, for
+     * a width that suits the photo's size. */
+    int band;
+    int rounds;         /* of fitting the colours and drawing the border; default 3 */
+    int logits;         /* nonzero if the prior holds log odds; default 0 */
+    int channels_first; /* nonzero if a prior of two classes is 2 x height x width; default 0 */
+    const qd_box *box;  /* round the object. It may reach beyond the photo */
+    const qd_image *strokes; /* of the photo's size: a layer, or a copy that was painted on */
+    const qd_image *prior;   /* grey, of any size: how likely each place is to be the object */
+} qd_cutout_params;
+
+QD_API void qd_cutout_defaults(qd_cutout_params *params, size_t size, qd_preset preset);
+
+/* `object` is RGBA with straight alpha, whose transparent pixels keep the photo's colour. `mask` is
+ * 8-bit grey, 255 inside and 0 outside. Either may be NULL, as may `params` and `progress`. */
+QD_API qd_status qd_cutout(qd_context *context, const qd_image *image,
+                           const qd_cutout_params *params, qd_progress_fn progress, void *user,
+                           qd_image *object, qd_image *mask);
+
+/* The job's picture is the object. Its iterations are the rounds, and one more for the detail. */
+QD_API qd_status qd_cutout_create(qd_context *context, const qd_image *image,
+                                  const qd_cutout_params *params, qd_job **job);
+
+/* Paints one more stroke with a round brush, through `count` points that are pairs of x and y. Then
+ * run the job again. It keeps the photo on its device and the mask that the box or the map gave,
+ * and ends as a new job with all the strokes would. After a refusal it is as it was. */
+QD_API qd_status qd_cutout_add_stroke(qd_job *job, qd_stroke kind, const double *points, int count,
+                                      double radius);
+
+/* The same, but all the strokes are replaced, as for an undo. NULL removes them. */
+QD_API qd_status qd_cutout_set_strokes(qd_job *job, const qd_image *strokes);
+
+QD_API qd_status qd_cutout_mask(qd_job *job, qd_image *mask);
+
+/* The object's opacity, as grey of the photo's sample type. */
+QD_API qd_status qd_cutout_alpha(qd_job *job, qd_image *alpha);
 
 /* ---- Image primitives ----------------------------------------------------------------------- */
 

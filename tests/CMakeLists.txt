@@ -71,7 +71,13 @@ quadrille_test(potts label cpu gl)
 target_sources(test_potts_label PRIVATE potts/problem.c)
 quadrille_test(potts refine cpu gl)
 quadrille_test(potts command cpu)
+quadrille_test(cutout steps cpu gl)
+quadrille_test(cutout results cpu gl)
+quadrille_test(cutout matting cpu gl)
+quadrille_test(cutout command cpu)
 quadrille_test(colorize solver cpu gl)
+#quadrille_test(colorize recolor cpu gl)
+#quadrille_test(colorize flat cpu gl)
 quadrille_test(colorize command cpu)
 quadrille_test(superpixels regions cpu gl)
 quadrille_test(saliency steps cpu gl)
@@ -124,7 +130,8 @@ quadrille_test(gl machine cpu)
 
 # Zink runs OpenGL on Vulkan, and queues commands as a GPU's driver does.
 foreach(test IN ITEMS gl.engine gl.stopwatch segment.steps saliency.steps colorize.solver
-                      filter.features motion.flow retrieval.methods potts.refine)
+                      filter.features motion.flow retrieval.methods potts.refine
+                      cutout.steps cutout.matting)
   string(REPLACE . _ program test_${test})
   add_test(NAME ${test}.zink COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/gl/on_zink.sh
                                      $<TARGET_FILE:quadrille_command> $<TARGET_FILE:${program}>)

@@ -1,18 +1,24 @@
 #version 330 core
-// Each site of a quad goes wholly to its label.
+// Each site of a quad goes to its label, but for the share that each other label gets.
 
 #include "potts/lattice.glsl"
 #include "potts/convex.glsl"
+
+uniform int other;
 
 layout(location = 0) out uvec4 shares[LAYERS];
 
 void main()
 {
     uint quad = fetchQuad(labels, ivec2(gl_FragCoord.xy));
-    uvec4 zeros = uvec4(isPresent(quad)) * uint(EXTRAPOLATED_ZERO * 0x10001);
+    int gain = int(SHARE_ONE) - CLASSES * other;
     for (int i = 0; i < LAYERS; i++) {
         ivec4 label = unpackQuad(quad) - (firstLayer + i) / 2 * 2;
-        uvec4 ones = uvec4(isPresent(quad)) * packPair(ivec4(equal(label, ivec4(0))), ivec4(equal(label, ivec4(1))));
-        shares[i] = (i & 1) == 0 ? ones * uint(SHARE_ONE) : zeros + ones * uint(EXTRAPOLATED_ONE);
+        ivec4 pair[2];
+        for (int odd = 0; odd < 2; odd++) {
+            ivec4 share = other + gain * ivec4(equal(label, ivec4(odd)));
+            pair[odd] = (i & 1) == 0 ? share : EXTRAPOLATED_ZERO + ((share + 4) >> 3);
+        }
+        shares[i] = uvec4(isPresent(quad)) * packPair(pair[0], pair[1]);
     }
 }

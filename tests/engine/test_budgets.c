@@ -21,6 +21,7 @@ static const budget budgets[] = {
     {"label", 10, 460, {{"optimize", "meanfield"}}},
     {"label", 20, 800, {{"convex-iterations", "30"}}},
     {"refine", 10, 300},
+    {"cutout", 13, 2400}, /* with saliency; 1760 of them are the relaxation's, on small grids */
     {"saliency", 5, 300},
     {"colorize", 15, 1700},
     {"superpixels", 2, 40},

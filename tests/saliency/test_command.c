@@ -14,12 +14,21 @@ static void save_disc(void)
     qd_image_free(&image);
 }
 
-TEST(the_cutout_is_the_photo_within_the_mask_and_nothing_outside)
+TEST(the_cutout_and_the_mask_are_those_of_cutout)
 {
     save_disc();
-    json_t *report =
-        report_of(quadrille("saliency", ON_DISC, "--mask", "mask.png", "--cutout", "cutout.png",
-                            "--trace", "trace.csv", "--seed", "3", "--json"));
+    assert_success(quadrille("saliency", ON_DISC, "--mask", "mask.png", "--cutout", "object.png"));
+    assert_success(quadrille("cutout", ON_DISC, "--mask", "mask2.png", "-o", "object2.png"));
+    assert_true(same_files("mask.png", "mask2.png"));
+    assert_true(same_files("object.png", "object2.png"));
+}
+
+TEST(with_gaussians_the_cutout_is_nothing_outside_the_mask)
+{
+    save_disc();
+    json_t *report = report_of(quadrille("saliency", ON_DISC, "--mask", "mask.png", "--cutout",
+                                         "cutout.png", "--mask-method", "gaussians", "--trace",
+                                         "trace.csv", "--seed", "3", "--json"));
     assert_int_equal(json_integer_value(json_object_get(report, "iterations")), 100);
     json_decref(report);
     qd_image images[] = {load_image("disc.png"), load_image("mask.png"), load_image("cutout.png")};
@@ -59,7 +68,8 @@ TEST(labels_keep_sixteen_bits)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_cutout_is_the_photo_within_the_mask_and_nothing_outside),
+        cmocka_unit_test(the_cutout_and_the_mask_are_those_of_cutout),
+        cmocka_unit_test(with_gaussians_the_cutout_is_nothing_outside_the_mask),
         cmocka_unit_test(labels_keep_sixteen_bits),
     };
     return RUN_TESTS(tests);

@@ -104,7 +104,7 @@ struct request {
     frame_range frames;
     int crop[4];                            /* x, y, width and height */
     double nodata;                          /* if it is given */
-    double spacing[3];                      /* zeros unless it is given */
+    double spacing[3], box[4];              /* zeros unless they are given */
     int quality;                            /* of JPEG */
     int devices[MAX_DEVICES], device_count; /* none for `auto` */
     qd_context_params device;               /* the first */

@@ -2,6 +2,7 @@
  * flag, and each new flag would then break somebody's script. */
 #include <ctype.h>
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -301,14 +302,33 @@ static bool parse_spacing(const char *text, double sides[3])
     return false;
 }
 
-static bool read_spacing(request *self)
+/* Detectors give boxes with fractions, and ones that reach beyond the picture. */
+static bool parse_box(const char *text, double box[4])
+{
+    for (int i = 0; i < 4; i++) {
+        char *end;
+        box[i] = strtod(text, &end);
+        if (end == text || !isfinite(box[i]) || *end != (i < 3 ? ',' : '\0'))
+            return false;
+        text = end + 1;
+    }
+    return box[2] >= 1 && box[3] >= 1;
+}
+
+/* The inputs that are typed as numbers. */
+static bool read_numbers(request *self)
 {
     for (int i = 0; i < MAX_OPTIONS; i++) {
         const option *known = &self->command->options[i];
-        if (self->options[i] && known->port && known->port->kind == QD_KIND_SPACING &&
-            !parse_spacing(self->options[i], self->spacing)) {
-            say("--%s must be two or three lengths, as 0.5,0.5,2, not '%s'", known->name,
-                self->options[i]);
+        const char *text = self->options[i];
+        if (!text || !known->port)
+            continue;
+        if (known->port->kind == QD_KIND_SPACING && !parse_spacing(text, self->spacing)) {
+            say("--%s must be two or three lengths, as 0.5,0.5,2, not '%s'", known->name, text);
+            return false;
+        }
+        if (known->port->kind == QD_KIND_BOX && !parse_box(text, self->box)) {
+            say("--%s must be X,Y,WIDTH,HEIGHT in pixels, not '%s'", known->name, text);
             return false;
         }
     }
@@ -380,6 +400,6 @@ bool parse_request(const command *chosen, int count, const char **arguments, req
     return self->common[COMMON_HELP] ||
            (read_params(self) && read_devices(self) &&
             parse_frames("frames", self->common[COMMON_FRAMES], &self->frames) && read_crop(self) &&
-            read_spacing(self) && read_picture_flags(self) && check_operands(self) &&
+            read_numbers(self) && read_picture_flags(self) && check_operands(self) &&
             name_streams(self) && (!chosen->check || chosen->check(self)));
 }

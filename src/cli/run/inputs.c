@@ -159,22 +159,34 @@ static qd_status settle_spacing(media_source *source)
     return QD_OK;
 }
 
-/* The inputs that the first one's file states. */
-static qd_status add_facts(input_files *self, media_source *source, const qd_port *port)
+static qd_status add_numbers(input_files *self, const media_source *source, const qd_port *port,
+                             const double *numbers, int count)
 {
-    double facts[3] = {qd_metadata_nodata(source->metadata)};
-    const bool is_spacing = port->kind == QD_KIND_SPACING;
-    if (!is_spacing && (port->kind != QD_KIND_NODATA || isnan(facts[0])))
-        return QD_OK;
-    if (is_spacing) {
-        QD_TRY(settle_spacing(source));
-        qd_metadata_spacing(source->metadata, facts);
-    }
     qd_array *array = &self->files[++self->count].array;
     self->list[self->count] = (qd_input){port->name, .array = array};
-    QD_TRY(qd_table_create(source->context, 1, is_spacing ? 3 : 1, array));
-    memcpy(array->data, facts, qd_array_count(array) * sizeof *facts);
+    QD_TRY(qd_table_create(source->context, 1, count, array));
+    memcpy(array->data, numbers, (size_t)count * sizeof *numbers);
     return QD_OK;
+}
+
+/* The inputs that are no files: those that the first one's file states, and a box. That is in the
+ * file's own pixels, as a picture of strokes is, whatever --crop takes of them. */
+static qd_status add_facts(input_files *self, media_source *source, const qd_port *port)
+{
+    const request *asked = source->asked;
+    double facts[4] = {qd_metadata_nodata(source->metadata)};
+    if (port->kind == QD_KIND_NODATA && !isnan(facts[0]))
+        return add_numbers(self, source, port, facts, 1);
+    if (port->kind == QD_KIND_BOX && asked->box[2] > 0) {
+        for (int i = 0; i < 4; i++)
+            facts[i] = asked->box[i] - (i < 2 ? asked->crop[i] : 0);
+        return add_numbers(self, source, port, facts, 4);
+    }
+    if (port->kind != QD_KIND_SPACING)
+        return QD_OK;
+    QD_TRY(settle_spacing(source));
+    qd_metadata_spacing(source->metadata, facts);
+    return add_numbers(self, source, port, facts, 3);
 }
 
 qd_status inputs_load(input_files *self, media_source *source)

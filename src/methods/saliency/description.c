@@ -1,4 +1,5 @@
 /* Saliency as a job: its parameters, inputs and outputs, and its typed calls. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -6,6 +7,7 @@
 #include "methods/saliency/mask.h"
 #include "methods/saliency/saliency.h"
 #include "methods/saliency/saliency_gl.h"
+#include "solvers/cut/trimap.h"
 #include "solvers/slic/slic_cpu.h"
 #include "solvers/slic/slic_gl.h"
 
@@ -59,6 +61,10 @@ static const qd_param declared[] = {
      .help = "gain of a sigmoid that parts the object from the rest; 0 for none"},
     {"mask-beta", FIELD(mask_beta), QD_PARAM_REAL, 4, 4, 0, 1000,
      .help = "smoothness of the mask and the cut-out"},
+    {"mask-method", FIELD(mask_method), QD_PARAM_CHOICE, QD_MASK_CUTOUT, QD_MASK_GAUSSIANS,
+     .choices = "gaussians|cutout",
+     .help = "two Gaussian classes with a hard edge, or as `cutout` does it, with a soft one"},
+    QD_BAND_PARAM(FIELD),
 };
 // clang-format on
 
@@ -73,13 +79,13 @@ static qd_status feed(qd_job *job, const qd_value *inputs)
 static void clear(qd_job *job)
 {
     qd_saliency_job_end((qd_saliency_job *)job);
-    qd_image_free(&((qd_saliency_job *)job)->mask);
+    qd_matte_free(&((qd_saliency_job *)job)->matte);
 }
 
 static void step(qd_job *job)
 {
     qd_saliency_job *self = (qd_saliency_job *)job;
-    qd_image_free(&self->mask);
+    qd_matte_free(&self->matte);
     qd_saliency_job_step(self);
 }
 
@@ -122,43 +128,84 @@ static qd_status make_control(qd_job *job, qd_value *out)
     return make_picture(job, (qd_painting){.control = true}, out);
 }
 
-static qd_status find_mask(qd_job *job)
+/* The map with the image's opacity taken out again, as a mask needs it. */
+static qd_status paint_prior(qd_saliency_job *self, qd_image *map)
 {
-    qd_saliency_job *self = (qd_saliency_job *)job;
-    if (self->mask.data)
-        return QD_OK;
-    QD_TRY(qd_frame_download(job->context, &job->input));
-    qd_image map;
-    QD_TRY(paint_map(self, qd_saliency_job_painting(self), &map));
+    qd_frame *input = &self->job.input;
+    QD_TRY(qd_frame_download(self->job.context, input));
+    QD_TRY(paint_map(self, qd_saliency_job_painting(self), map));
+    for (int y = 0; y < map->height; y++) {
+        float *values = qd_image_row(map, y);
+        for (int x = 0; x < map->width; x++)
+            values[x] = values[x] > 0 ? fminf(values[x] / qd_opacity(&input->image, x, y), 1) : 0;
+    }
+    return QD_OK;
+}
+
+static qd_status segment_map(qd_saliency_job *self, const qd_image *map)
+{
+    qd_job *job = &self->job;
     /* The engine is left meanwhile, so that the segmentation can fail, or fall back, by itself. */
-    qd_status status = job->gl ? qd_gl_status(job->gl) : QD_OK;
-    const bool leaves = job->gl && status == QD_OK;
-    if (leaves)
+    if (job->gl) {
+        QD_TRY(qd_gl_status(job->gl));
         qd_gl_leave(job->gl);
-    if (status == QD_OK)
-        status = qd_mask_from_map(job->context, job, &job->input.image, &map,
-                                  self->params.mask_beta, &self->mask);
-    if (leaves)
+    }
+    const qd_status status = qd_mask_from_map(job->context, job, &job->input.image, map,
+                                              self->params.mask_beta, &self->matte.trimap);
+    if (job->gl)
         qd_gl_enter(job->gl);
+    return status;
+}
+
+static qd_status cut_from_map(qd_saliency_job *self, const qd_image *map)
+{
+    qd_job *job = &self->job;
+    if (job->gl)
+        qd_frame_upload(&job->input, job->gl, NULL);
+    const qd_hints hints = {.prior = *map};
+    qd_cut cut = {job->gl, &job->input, fmax(QD_CUT_BETA * self->params.mask_beta / 4, 0.01),
+                  QD_CUT_ROUNDS};
+    bool has_memory = qd_cut_begin(&cut, &hints, false);
+    while (has_memory && cut.stage != QD_CUT_DONE)
+        has_memory = qd_cut_step(&cut);
+    const qd_status status = has_memory
+                                 ? qd_cut_matte(job->context, &cut, self->params.band, &self->matte)
+                                 : qd_out_of_memory(job->context);
+    qd_cut_free(&cut);
+    return status;
+}
+
+static qd_status find_matte(qd_saliency_job *self)
+{
+    if (self->matte.trimap.data)
+        return QD_OK;
+    qd_image map;
+    QD_TRY(paint_prior(self, &map));
+    const qd_status status =
+        (self->params.mask_method == QD_MASK_CUTOUT ? cut_from_map : segment_map)(self, &map);
     qd_image_free(&map);
     return status;
 }
 
 static qd_status make_mask(qd_job *job, qd_value *out)
 {
-    QD_TRY(find_mask(job));
-    return qd_image_copy(job->context, &((qd_saliency_job *)job)->mask, &out->frame.image);
+    qd_saliency_job *self = (qd_saliency_job *)job;
+    QD_TRY(find_matte(self));
+    return qd_matte_mask(job->context, &self->matte, &job->input.image, &out->frame.image);
 }
 
 static qd_status make_cutout(qd_job *job, qd_value *out)
 {
-    qd_image *cutout = &out->frame.image;
-    QD_TRY(find_mask(job));
-    QD_TRY(qd_image_convert(job->context, &job->input.image, 4, job->input.image.sample, cutout));
-    /* The colour goes too: hidden, it would still be in the file. */
+    qd_saliency_job *self = (qd_saliency_job *)job;
+    const qd_image *cutout = &out->frame.image;
+    QD_TRY(find_matte(self));
+    if (self->params.mask_method == QD_MASK_CUTOUT)
+        return qd_matte_object(job->context, &self->matte, &job->input, &out->frame);
+    QD_TRY(qd_image_convert(job->context, &job->input.image, 4, job->input.image.sample,
+                            &out->frame.image));
     const size_t size = qd_pixel_size(cutout);
     for (int y = 0; y < cutout->height; y++) {
-        const uint8_t *inside = qd_image_row(&((qd_saliency_job *)job)->mask, y);
+        const uint8_t *inside = qd_image_row(&self->matte.trimap, y);
         for (size_t x = 0; x < (size_t)cutout->width; x++)
             if (!inside[x])
                 memset((char *)qd_image_row(cutout, y) + x * size, 0, size);
@@ -270,6 +317,23 @@ qd_status qd_saliency_create(qd_context *context, const qd_image *image,
 {
     QD_TRY(qd_job_new(context, &qd_saliency_description, params, job));
     return qd_job_start(job, &(qd_input){"image", image}, 1);
+}
+
+qd_status qd_saliency_beside(qd_job *other, const qd_frame *image, qd_image *map)
+{
+    qd_frame view = qd_frame_view(image);
+    view.context = other->context;
+    qd_job *job;
+    QD_TRY(qd_job_new(other->context, &qd_saliency_description, NULL, &job));
+    qd_job_join(job, other);
+    QD_TRY(qd_job_start(&job, &(qd_input){"image", .frame = &view}, 1));
+    qd_status status = QD_OK;
+    while (status == QD_OK && job->report.stop == QD_STOP_NONE) /* a run would wait at its end */
+        status = qd_job_step(job);
+    if (status == QD_OK)
+        status = paint_prior((qd_saliency_job *)job, map);
+    qd_job_destroy(job);
+    return status;
 }
 
 qd_status qd_saliency_mask(qd_job *job, qd_image *mask)

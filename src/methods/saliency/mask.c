@@ -1,6 +1,6 @@
-/* The mask is a segmentation into two classes. Their Gaussians come from the pixels on either side
- * of the map's middle, and the map's log-odds are the prior. So colour decides where the map is
- * unsure, and the Potts term removes specks and ragged edges. */
+/* The paper preset's mask is a segmentation into two classes. Their Gaussians come from the
+ * pixels on either side of the map's middle, and the map's log-odds are the prior. So colour
+ * decides where the map is unsure, and the Potts term removes specks and ragged edges. */
 #include "methods/saliency/mask.h"
 
 #include <math.h>
@@ -24,17 +24,14 @@ typedef struct masking {
     qd_segment_params params;
 } masking;
 
-/* Takes the image's opacity out of the map again. Returns whether any pixel is on the object's
- * side.
- */
+/* Returns whether any pixel is on the object's side. */
 static bool split(const masking *self)
 {
     bool any = false;
     for (int y = 0; y < self->map->height; y++) {
-        float *values = qd_image_row(self->map, y);
+        const float *values = qd_image_row(self->map, y);
         uint8_t *sides = qd_image_row(self->mask, y);
         for (int x = 0; x < self->map->width; x++) {
-            values[x] = values[x] > 0 ? fminf(values[x] / qd_opacity(self->image, x, y), 1) : 0;
             sides[x] = values[x] > 0.5F;
             any |= sides[x];
         }
@@ -113,7 +110,7 @@ qd_status qd_mask_from_map(qd_context *context, const qd_job *parent, const qd_i
     qd_segment_defaults(&self.params, sizeof self.params, QD_PRESET_BEST);
     self.params.classes = 2;
     self.params.beta = beta;
-    self.params.meanfield_levels = 1; /* the paper preset has this mask too, and its results stay */
+    self.params.meanfield_levels = 1; /* the paper preset's results stay as released */
     qd_model model;
     const qd_status status = split(&self) ? refine(&self, &model) : QD_OK;
     if (status != QD_OK)

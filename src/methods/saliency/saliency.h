@@ -4,6 +4,7 @@
 
 #include "engine/job.h"
 #include "methods/saliency/steps.h"
+#include "solvers/matting/matting.h"
 
 typedef struct qd_saliency_job {
     qd_job job;
@@ -12,7 +13,7 @@ typedef struct qd_saliency_job {
     qd_knn_graph graph;
     const qd_saliency_steps *steps;
     void *backend;
-    qd_image mask; /* of the current iteration, or empty */
+    qd_matte matte; /* of the current iteration, once it has been needed */
 } qd_saliency_job;
 
 /* Everything before the first iteration. False when out of memory. Needs ending either way. */
@@ -20,6 +21,9 @@ bool qd_saliency_job_begin(qd_saliency_job *self);
 void qd_saliency_job_end(qd_saliency_job *self);
 
 void qd_saliency_job_step(qd_saliency_job *self);
+
+/* The default map as floats, on the device of another method's job, which has been entered. */
+qd_status qd_saliency_beside(qd_job *other, const qd_frame *image, qd_image *map);
 
 /* How the parameters have the map painted. */
 static inline qd_painting qd_saliency_job_painting(const qd_saliency_job *self)

@@ -18,13 +18,24 @@ typedef struct qd_activity {
     int turn;  /* from 1, so that everything is active in the first */
 } qd_activity;
 
+static inline size_t qd_stamp_count(const qd_lattice *lattice, const qd_activity *self)
+{
+    return (size_t)(2 * (lattice->rows + self->reach)) * (size_t)self->stride;
+}
+
 static inline bool qd_activity_create(const qd_lattice *lattice, qd_activity *self)
 {
     *self = (qd_activity){.stride = lattice->columns / QD_SPAN + 2,
                           .reach = lattice->neighbours == 6 ? lattice->slice_pitch : 1};
-    self->stamps = calloc((size_t)(2 * (lattice->rows + self->reach)) * (size_t)self->stride,
-                          sizeof(atomic_int));
+    self->stamps = calloc(qd_stamp_count(lattice, self), sizeof(atomic_int));
     return self->stamps;
+}
+
+/* After a change from outside. */
+static inline void qd_activate_all(const qd_lattice *lattice, const qd_activity *self)
+{
+    for (size_t i = 0; i < qd_stamp_count(lattice, self); i++)
+        atomic_store_explicit(&self->stamps[i], self->turn, memory_order_relaxed);
 }
 
 QD_INLINE atomic_int *qd_stamp_of(const qd_activity *self, int phase, int x, int y)

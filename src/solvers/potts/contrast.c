@@ -33,7 +33,7 @@ static void lay_out_row(const qd_guide *guide, const qd_lattice *lattice, int y)
 
 bool qd_guide_open(qd_guide *guide, const qd_lattice *lattice, const qd_frame *frame)
 {
-    *guide = (qd_guide){frame};
+    *guide = (qd_guide){frame, 1};
     if (lattice->gl)
         return true;
     if (!qd_planes_create(lattice, &guide->colours, 3, sizeof(float)))
@@ -172,7 +172,8 @@ bool qd_lattice_set_contrast(qd_lattice *lattice, const qd_guide *guide)
         sum_on_gl(lattice, guide, sums);
     else
         qd_sum_rows(lattice, sum_row, guide, 2, sums);
-    const float rate = sums[0] > 1e-20 ? (float)(1.442695 * sums[1] / (2 * sums[0])) : 0;
+    const float rate =
+        sums[0] > 1e-20 ? (float)(1.442695 * guide->steepness * sums[1] / (2 * sums[0])) : 0;
     if (lattice->gl) {
         weigh_on_gl(lattice, guide, rate);
         return true;

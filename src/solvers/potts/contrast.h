@@ -9,6 +9,7 @@
 /* A picture of the lattice's size, with its black at 0 and its white at 1. */
 typedef struct qd_guide {
     const qd_frame *frame; /* on the lattice's device */
+    float steepness;       /* multiplies the exponent; 1 unless it is set after opening */
     qd_planes colours;     /* on the CPU: red, green and blue, as floats */
 } qd_guide;
 

@@ -78,7 +78,8 @@ void qd_convex_begin(qd_convex *self)
     self->least_costs = parts.least_costs;
     self->bound = parts.least_costs - cost_rounding(self);
     self->marked_difference = INFINITY;
-    steps_of(self)->start(self->lattice, &self->relaxation);
+    steps_of(self)->start_shares(self->lattice, &self->relaxation, 0);
+    qd_convex_zero_duals(self);
     plan_check(self);
 }
 
@@ -120,4 +121,17 @@ bool qd_convex_step(qd_convex *self)
     plan_check(self);
     return qd_convex_is_proved(self) || has_stalled(self) ||
            self->iteration == self->params.iterations;
+}
+
+void qd_convex_relax(qd_convex *self, float doubt, int iterations)
+{
+    steps_of(self)->start_shares(self->lattice, &self->relaxation, doubt);
+    for (int i = 0; i < iterations; i++)
+        steps_of(self)->iterate(self->lattice, &self->relaxation);
+    steps_of(self)->round(self->lattice, &self->relaxation);
+}
+
+void qd_convex_zero_duals(qd_convex *self)
+{
+    steps_of(self)->zero_duals(self->lattice, &self->relaxation);
 }

@@ -58,6 +58,14 @@ void qd_convex_begin(qd_convex *self);
  */
 bool qd_convex_step(qd_convex *self);
 
+/* For costs that keep changing, so that no bound is wanted: so many iterations from the lattice's
+ * labels and the duals so far, rounded into labels again. Under strong coupling a share moves
+ * slowly, so a `doubt` from 0 to 1 starts it nearer the point where its label changes. */
+void qd_convex_relax(qd_convex *self, float doubt, int iterations);
+
+/* Before the first of those on a new problem. */
+void qd_convex_zero_duals(qd_convex *self);
+
 /* How far above the optimum the energy can be, in percent. */
 double qd_convex_gap(const qd_convex *self);
 bool qd_convex_is_proved(const qd_convex *self);

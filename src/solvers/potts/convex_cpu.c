@@ -12,8 +12,11 @@ static bool reserve(const qd_lattice *lattice, qd_relaxation *self)
            qd_planes_create(lattice, &self->duals, edges * lattice->classes, sizeof(int16_t));
 }
 
-static void start(const qd_lattice *lattice, qd_relaxation *self)
+static void start_shares(const qd_lattice *lattice, qd_relaxation *self, float doubt)
 {
+    const int other = (int)(doubt / (float)lattice->classes * QD_SHARE_ONE);
+    const int own = QD_SHARE_ONE - (lattice->classes - 1) * other;
+    qd_activate_all(lattice, &self->activity);
 #pragma omp parallel for if (qd_is_large(lattice))
     for (int row = 0; row < QD_PHASES * lattice->rows; row++) {
         const int phase = row % QD_PHASES;
@@ -23,12 +26,18 @@ static void start(const qd_lattice *lattice, qd_relaxation *self)
             uint16_t *shares = qd_plane_row(lattice, &self->shares, phase, 2 * k, y);
             uint16_t *extrapolated = shares + qd_plane_stride(lattice);
             for (int x = 0, columns = lattice->columns; x < columns; x++) {
-                shares[x] = labels[x] == k ? QD_SHARE_ONE : 0;
-                extrapolated[x] = (uint16_t)((labels[x] != QD_VOID) * QD_EXTRAPOLATED_ZERO +
-                                             (labels[x] == k) * QD_EXTRAPOLATED_ONE);
+                shares[x] = (uint16_t)(labels[x] == k ? own : other);
+                extrapolated[x] = (uint16_t)((labels[x] != QD_VOID) *
+                                             (QD_EXTRAPOLATED_ZERO + ((shares[x] + 4) >> 3)));
             }
         }
     }
+}
+
+static void zero_duals(const qd_lattice *lattice, qd_relaxation *self)
+{
+    if (self->activity.turn > 0) /* new pages are zeros, and need not be touched */
+        memset(self->duals.data, 0, qd_planes_size(lattice, &self->duals));
 }
 
 QD_INLINE int16_t least_short(int16_t a, int16_t b)
@@ -298,4 +307,5 @@ static void round_shares(qd_lattice *lattice, const qd_relaxation *self)
         round_row(lattice, self, row % QD_PHASES, row / QD_PHASES);
 }
 
-const qd_convex_steps qd_convex_cpu_steps = {reserve, start, iterate, bound, round_shares};
+const qd_convex_steps qd_convex_cpu_steps = {reserve, start_shares, zero_duals,
+                                             iterate, bound,        round_shares};

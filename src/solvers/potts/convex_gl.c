@@ -12,9 +12,16 @@ static bool reserve(const qd_lattice *lattice, qd_relaxation *self)
     return true;
 }
 
-static void start(const qd_lattice *lattice, qd_relaxation *self)
+static void start_shares(const qd_lattice *lattice, qd_relaxation *self, float doubt)
 {
-    qd_lattice_fill(lattice, &self->shares, (qd_pass){.shader = "potts/first_shares.frag"});
+    const int other = (int)(doubt / (float)lattice->classes * QD_SHARE_ONE);
+    qd_lattice_fill(
+        lattice, &self->shares,
+        (qd_pass){.shader = "potts/first_shares.frag", .uniforms = {{"other", &other}}});
+}
+
+static void zero_duals(const qd_lattice *lattice, qd_relaxation *self)
+{
     qd_lattice_fill(lattice, &self->duals, (qd_pass){.shader = "potts/first_duals.frag"});
 }
 
@@ -83,4 +90,5 @@ static void round_shares(qd_lattice *lattice, const qd_relaxation *self)
                                      .inputs = {{"shares", self->shares.textures[phase]}}});
 }
 
-const qd_convex_steps qd_convex_gl_steps = {reserve, start, iterate, bound, round_shares};
+const qd_convex_steps qd_convex_gl_steps = {reserve, start_shares, zero_duals,
+                                            iterate, bound,        round_shares};

@@ -91,8 +91,9 @@ typedef struct qd_relaxation {
 typedef struct qd_convex_steps {
     /* Takes the planes. */
     bool (*reserve)(const qd_lattice *lattice, qd_relaxation *relaxation);
-    /* Gives each site wholly to its label, and zeroes the duals. */
-    void (*start)(const qd_lattice *lattice, qd_relaxation *relaxation);
+    /* Gives each site to its label, but for a share `doubt` that all labels have evenly. */
+    void (*start_shares)(const qd_lattice *lattice, qd_relaxation *relaxation, float doubt);
+    void (*zero_duals)(const qd_lattice *lattice, qd_relaxation *relaxation);
     void (*iterate)(const qd_lattice *lattice, qd_relaxation *relaxation);
     /* What the duals prove: no labels have less energy. */
     double (*bound)(const qd_lattice *lattice, const qd_relaxation *relaxation);
