@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 import colorize
+import cutouts
 import files
 import gallery
 import limits
@@ -24,7 +25,7 @@ import video
 import volumes
 from harness import ROOT, Bench
 
-MODULES = (segment, volumes, potts, colorize, saliency, primitives, files, video, motion,
+MODULES = (segment, volumes, potts, cutouts, colorize, saliency, primitives, files, video, motion,
            retrieval, schedule, limits, gallery)
 SECTIONS = {name: section for module in MODULES for name, section in module.SECTIONS.items()}
 
