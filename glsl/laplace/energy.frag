@@ -16,4 +16,7 @@ void main()
     vec4 across = own - vec4(own.zw, right.xy);
     vec4 down = own - texelFetch(state, ivec3(clampToGrid(here + ivec2(0, 1)), 0), 0);
     energy = edges.across.yyzz * across * across + edges.below.xxyy * down * down;
+#ifdef GROUND
+    energy += groundAt(here).xxyy * own * own;
+#endif
 }

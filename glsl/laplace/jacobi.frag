@@ -12,5 +12,8 @@ void main()
     ivec2 here = ivec2(gl_FragCoord.xy);
     Edges edges = edgesAt(here);
     vec2 diagonal = edges.above + edges.across.xy + edges.across.yz + edges.below;
+#ifdef GROUND
+    diagonal += groundAt(here);
+#endif
     z = texelFetch(state, ivec3(here, 1), 0) / max(diagonal.xxyy, leastWeight);
 }

@@ -36,7 +36,8 @@ bool qd_graph_from_grid(const qd_grid *grid, int32_t *scratch, qd_graph *graph)
         if (numbers[i] < 0)
             continue;
         const qd_cross around = qd_cross_at(grid, i);
-        qd_vertex vertex = {.first = 4 * (uint32_t)numbers[i], .pixel = i};
+        qd_vertex vertex = {
+            .first = 4 * (uint32_t)numbers[i], .pixel = i, .ground = qd_ground_at(grid, i)};
         for (int n = 0; n < 4; n++) {
             if (around.weights[n] > 0 && numbers[around.pixels[n]] >= 0)
                 graph->edges[vertex.first + vertex.degree++] =

@@ -63,7 +63,8 @@ void qd_grid_free(qd_grid *grid)
     qd_grid_free_array(grid, grid->right, 1);
     qd_grid_free_array(grid, grid->down, 1);
     qd_grid_free_array(grid, grid->values, 2);
-    grid->guide = grid->right = grid->down = grid->values = NULL;
+    qd_grid_free_array(grid, grid->ground, 1);
+    grid->ground = grid->guide = grid->right = grid->down = grid->values = NULL;
 }
 
 void qd_grid_load(const qd_grid *grid, double lengths[2])

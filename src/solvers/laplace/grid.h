@@ -18,6 +18,11 @@ typedef struct qd_grid {
     float *guide;
     float *right, *down; /* the weight of the edge to that neighbour */
     float *values;       /* the marks, and the first guess elsewhere */
+    /* The caller has filled in `right` and `down`, none below `least_weight`, so the guide only
+     * tells marks from unknowns. */
+    bool has_own_weights;
+    /* NULL, or with its own weights: that of an edge from each pixel to the value 0. */
+    float *ground;
 } qd_grid;
 
 /* All zeros, for the caller to fill in the guide and the values. False when out of memory; the grid
@@ -38,6 +43,11 @@ void qd_grid_load(const qd_grid *grid, double lengths[2]);
 static inline int qd_grid_size(const qd_grid *grid)
 {
     return grid->stride * grid->height;
+}
+
+static inline float qd_ground_at(const qd_grid *grid, int i)
+{
+    return grid->ground ? grid->ground[i] : 0;
 }
 
 /* A pixel's four neighbours, and the weights of the edges to them. */

@@ -3,7 +3,7 @@
  * Marked pixels keep their values. The values x of the others minimise the sum, over pairs of
  * 4-neighbours, of weight * (x_i - x_j)^2. That is the linear system L x = b, where L is the
  * weighted Laplacian on the unmarked pixels. Two channels share L, and are solved side by side,
- * each with its own step lengths.
+ * each with its own step lengths. A grid with a ground adds ground * x_i^2 for each pixel.
  *
  * A GPU has to stop for every look at the residual. So it does a batch of iterations at a time, and
  * their residuals are read together and handed out one by one. A caller who looks at x in the
@@ -23,17 +23,32 @@ static void take_residual(qd_laplace *self)
     self->converged = self->residual < self->setup.goal;
 }
 
+static void take_first_residual(qd_laplace *self)
+{
+    self->steps->precondition(self->backend, 0);
+    self->steps->read_sizes(self->backend, self->sizes);
+    take_residual(self);
+    self->first_residual = self->residual;
+}
+
 bool qd_laplace_open(qd_laplace *self, const qd_laplace_setup *setup)
 {
     *self = (qd_laplace){*setup, setup->gl ? &qd_laplace_gl_steps : &qd_laplace_cpu_steps};
     self->backend = self->steps->create(&self->setup);
     if (!self->backend)
         return false;
-    self->steps->precondition(self->backend, 0);
-    self->steps->read_sizes(self->backend, self->sizes);
-    take_residual(self);
-    self->first_residual = self->residual;
+    take_first_residual(self);
     return true;
+}
+
+void qd_laplace_reload(qd_laplace *self, const double units[2])
+{
+    self->setup.most_iterations -= self->iterations;
+    self->setup.units[0] = units[0];
+    self->setup.units[1] = units[1];
+    self->iterations = self->last = 0;
+    self->steps->reload(self->backend);
+    take_first_residual(self);
 }
 
 void qd_laplace_close(qd_laplace *self)

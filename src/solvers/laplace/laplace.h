@@ -23,6 +23,11 @@ typedef struct qd_laplace {
 bool qd_laplace_open(qd_laplace *self, const qd_laplace_setup *setup);
 void qd_laplace_close(qd_laplace *self);
 
+/* Starts on the values that the grid has now, with the same marked pixels, weights and
+ * preconditioner. The iterations so far come off `most_iterations`, and are counted from 0 again.
+ */
+void qd_laplace_reload(qd_laplace *self, const double units[2]);
+
 /* One iteration. Call it only before convergence, and at most `most_iterations` times. */
 void qd_laplace_iterate(qd_laplace *self);
 

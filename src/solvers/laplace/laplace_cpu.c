@@ -42,6 +42,8 @@ static inline pair laplacian(const qd_grid *grid, const pair *v, int i)
     pair sum = {0};
     for (int n = 0; n < 4; n++)
         sum += around.weights[n] * (v[i] - v[around.pixels[n]]);
+    if (grid->ground)
+        sum += grid->ground[i] * v[i];
     return grid->guide[i] > 0 ? sum : (pair){0};
 }
 
@@ -54,6 +56,18 @@ static void destroy(void *opaque)
     free(self->ordered);
     free(self->rows);
     free(self);
+}
+
+static void reload(void *opaque)
+{
+    const backend *self = opaque;
+    const qd_grid *grid = self->grid;
+    const pair *start = (const pair *)grid->values;
+#pragma omp parallel for
+    for (int i = 0; i < qd_grid_size(grid); i++) {
+        self->vectors[X][i] = start[i];
+        self->vectors[R][i] = -laplacian(grid, start, i);
+    }
 }
 
 static void *create(const qd_laplace_setup *setup)
@@ -75,12 +89,7 @@ static void *create(const qd_laplace_setup *setup)
         destroy(self);
         return NULL;
     }
-    const pair *start = (const pair *)grid->values;
-#pragma omp parallel for
-    for (int i = 0; i < qd_grid_size(grid); i++) {
-        self->vectors[X][i] = start[i];
-        self->vectors[R][i] = -laplacian(grid, start, i);
-    }
+    reload(self);
     return self;
 }
 
@@ -131,7 +140,8 @@ static residual jacobi_row(const backend *self, int first, int end)
         const float *w = around.weights;
         const pair r = self->vectors[R][i];
         const pair z = self->vectors[ZW][i] =
-            self->grid->guide[i] > 0 ? r / (w[0] + w[1] + w[2] + w[3]) : (pair){0};
+            self->grid->guide[i] > 0 ? r / (w[0] + w[1] + w[2] + w[3] + qd_ground_at(self->grid, i))
+                                     : (pair){0};
         rz += widen(r * z);
         rr += widen(r * r);
     }
@@ -239,6 +249,8 @@ static double energy(void *opaque)
             const pair across = x[i] - x[i + 1];
             const pair below = x[i] - x[i + grid->stride];
             sum += widen(grid->right[i] * across * across + grid->down[i] * below * below);
+            if (grid->ground)
+                sum += widen(grid->ground[i] * x[i] * x[i]);
         }
         self->rows[y] = (residual){.rz = {sum[0], sum[1]}};
     }
@@ -255,6 +267,7 @@ static qd_laplace_solution solution(void *opaque)
 const qd_laplace_steps qd_laplace_cpu_steps = {
     .create = create,
     .destroy = destroy,
+    .reload = reload,
     .precondition = precondition,
     .search = search,
     .advance = advance,

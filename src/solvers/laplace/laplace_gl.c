@@ -17,8 +17,10 @@ typedef struct backend {
     const qd_grid *grid;
     qd_gl_factor factor;
     qd_texture *guide;
-    qd_texture *start; /* the first x */
-    qd_pingpong state; /* x and r, as two layers */
+    qd_texture *weights; /* or NULL, if they come from the guide */
+    qd_texture *ground;  /* or NULL */
+    qd_texture *start;   /* the first x */
+    qd_pingpong state;   /* x and r, as two layers */
     qd_pingpong p;
     qd_texture *zw; /* z and w are never needed together */
     qd_texture *dots;
@@ -32,8 +34,8 @@ static void destroy(void *opaque)
     qd_gl_factor_free(self->gl, &self->factor);
     qd_gl_release_pingpong(self->gl, &self->state);
     qd_gl_release_pingpong(self->gl, &self->p);
-    qd_texture *rest[] = {self->guide,   self->start, self->zw,  self->dots,
-                          self->records, self->pw,    self->step};
+    qd_texture *rest[] = {self->guide, self->start, self->zw,      self->dots,  self->records,
+                          self->pw,    self->step,  self->weights, self->ground};
     for (int i = 0; i < QD_COUNT(rest); i++)
         qd_gl_release(self->gl, rest[i]);
     free(self);
@@ -43,7 +45,13 @@ static void destroy(void *opaque)
 static void run_grid_pass(backend *self, const char *shader, qd_sampler vector, qd_texture *target)
 {
     qd_gl_run(self->gl, &(qd_pass){.shader = shader,
-                                   .inputs = {{"guide", self->guide}, vector},
+                                   .defines = self->ground ? "#define OWN_WEIGHTS\n#define GROUND\n"
+                                              : self->weights ? "#define OWN_WEIGHTS\n"
+                                                              : NULL,
+                                   .inputs = {{"guide", self->guide},
+                                              vector,
+                                              {"ownWeights", self->weights},
+                                              {"ground", self->ground}},
                                    .uniforms = {{"beta", &self->grid->beta},
                                                 {"leastWeight", &self->grid->least_weight}},
                                    .target = target});
@@ -70,12 +78,43 @@ static bool upload_guide(backend *self)
     return true;
 }
 
+/* A texel has the weights of its pair's edges to the right, and then of those downwards. */
+static bool upload_weights(backend *self)
+{
+    const qd_grid *grid = self->grid;
+    float *texels = qd_large_array(2 * (size_t)qd_grid_size(grid), sizeof *texels);
+    if (!texels)
+        return false;
+#pragma omp parallel for
+    for (int i = 0; i < qd_grid_size(grid); i += 2) {
+        for (int n = 0; n < 2; n++) {
+            texels[2 * i + n] = grid->right[i + n];
+            texels[2 * i + 2 + n] = grid->down[i + n];
+        }
+    }
+    self->weights = qd_gl_texture(self->gl, QD_RGBA32F, grid->stride / 2, grid->height, 0);
+    qd_gl_upload(self->gl, self->weights, 0, texels, 0);
+    free(texels);
+    if (grid->ground) {
+        self->ground = qd_gl_texture(self->gl, QD_RG32F, grid->stride / 2, grid->height, 0);
+        qd_gl_upload(self->gl, self->ground, 0, grid->ground, 0);
+    }
+    return true;
+}
+
 static void restart(void *opaque)
 {
     backend *self = opaque;
     qd_gl_fill(self->gl, self->records, 0); /* which makes the first beta 0 */
     qd_gl_fill(self->gl, self->p.front, 0);
     run_grid_pass(self, "laplace/start.frag", (qd_sampler){"x", self->start}, self->state.front);
+}
+
+static void reload(void *opaque)
+{
+    backend *self = opaque;
+    qd_gl_upload(self->gl, self->start, 0, self->grid->values, 0);
+    restart(self);
 }
 
 static void *create(const qd_laplace_setup *setup)
@@ -86,7 +125,7 @@ static void *create(const qd_laplace_setup *setup)
     if (!self)
         return NULL;
     *self = (backend){gl, setup, grid};
-    if (!upload_guide(self) ||
+    if (!upload_guide(self) || (grid->has_own_weights && !upload_weights(self)) ||
         (setup->cholesky && !qd_gl_factor_create(gl, grid, setup->seed, &self->factor))) {
         destroy(self);
         return NULL;
@@ -100,8 +139,7 @@ static void *create(const qd_laplace_setup *setup)
     self->records = qd_gl_texture(gl, QD_RGBA32F, 1, QD_LAPLACE_RECORDS, 0);
     self->pw = qd_gl_texture(gl, QD_RGBA32F, 1, 1, 0);
     self->step = qd_gl_texture(gl, QD_RG32F, 1, 1, 0);
-    qd_gl_upload(gl, self->start, 0, grid->values, 0);
-    restart(self);
+    reload(self);
     return self;
 }
 
@@ -202,6 +240,7 @@ static qd_laplace_solution solution(void *opaque)
 const qd_laplace_steps qd_laplace_gl_steps = {
     .create = create,
     .destroy = destroy,
+    .reload = reload,
     .precondition = precondition,
     .search = search,
     .advance = advance,

@@ -14,7 +14,7 @@ enum { QD_LAPLACE_RECORDS = 128 };
 
 typedef struct qd_laplace_setup {
     qd_gl *gl;           /* or NULL for the CPU */
-    const qd_grid *grid; /* only the CPU goes on using its arrays */
+    const qd_grid *grid; /* only the CPU, and a reload, go on using its arrays */
     bool cholesky;       /* the preconditioner; otherwise Jacobi */
     uint64_t seed;
     int most_iterations;
@@ -31,6 +31,9 @@ typedef struct qd_laplace_steps {
     /* Keeps the pointer, builds the preconditioner, and starts x and r. NULL when out of memory. */
     void *(*create)(const qd_laplace_setup *setup);
     void (*destroy)(void *backend);
+
+    /* Starts x and r again, from the values that the grid has now. */
+    void (*reload)(void *backend);
 
     /* z = M^-1 r. Records r . z and the residual's size. */
     void (*precondition)(void *backend, int k);
