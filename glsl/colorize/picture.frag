@@ -1,16 +1,14 @@
 #version 330 core
 // One pixel of the result: the picture's own luma and the solved chroma, from YIQ back to RGB.
 
+#include "colorize/yiq.glsl"
+
 uniform sampler2D guide, alpha;
 uniform sampler2DArray state; // x and r
 uniform vec2 lumaRange;       // the darkest luma, and the span
 uniform vec2 levels;          // what black and white are written as
 
 out vec4 colour;
-
-const mat3 YIQ_TO_RGB = mat3(1.0, 1.0, 1.0,
-                             0.95617069, -0.27268860, -1.10374408,
-                             0.62143257, -0.64681324, 1.70062309);
 
 void main()
 {

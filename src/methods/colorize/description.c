@@ -27,8 +27,21 @@ static const qd_param declared[] = {
      .help = "Jacobi ends once |r| < epsilon (1 + |b|), the paper's rule"},
     {"least-weight", FIELD(least_weight), QD_PARAM_REAL, 1e-6, 1e-6, 1e-7, 1,
      .help = "the least weight between two neighbours, however different they are"},
+    {"recolor", FIELD(recolor), QD_PARAM_SWITCH, 0, 0,
+     .help = "for a colour photo: change only the painted regions; white strokes keep its colours"},
+    {"flat", FIELD(flat), QD_PARAM_SWITCH, 0, 0,
+     .help = "for line art: fill the painted regions with flat colours, under the lines"},
 };
 // clang-format on
+
+static qd_status check_switches(qd_context *context, const void *params)
+{
+    const qd_colorize_params *given = params;
+    if (given->recolor && given->flat)
+        return qd_fail(context, QD_ERROR_ARGUMENT,
+                       "recolor is for colour photos and flat is for line art; choose one");
+    return QD_OK;
+}
 
 enum { COLOURED, FOUND_MARKS };
 
@@ -36,6 +49,8 @@ static void clear(qd_job *job)
 {
     qd_colorization *self = (qd_colorization *)job;
     qd_colorization_end(self);
+    qd_overlay_close(self);
+    free(self->first_colours);
     qd_grid_free(&self->grid);
     qd_image_free(&self->alpha);
     qd_image_free(&self->layer);
@@ -48,7 +63,8 @@ static void step(qd_job *job)
 
 static double energy(qd_job *job)
 {
-    return 255.0 * 255.0 * qd_laplace_energy(&((qd_colorization *)job)->solver);
+    qd_colorization *self = (qd_colorization *)job;
+    return 255.0 * 255.0 * (self->earlier_energy + qd_laplace_energy(&self->solver));
 }
 
 static void restore_levels(const qd_image *rgba, qd_levels levels, const qd_image *picture)
@@ -62,10 +78,27 @@ static void restore_levels(const qd_image *rgba, qd_levels levels, const qd_imag
                              255.0 * levels.black + span * qd_image_get(rgba, x, y, c));
 }
 
+static qd_status make_overlay(qd_colorization *self, qd_frame *frame)
+{
+    qd_job *job = &self->job;
+    const int channels = self->overlay.channels % 2 == 0 ? 4 : 3;
+    QD_TRY(qd_job_done(
+        job, qd_frame_reserve(frame, job->gl,
+                              (qd_image){job->width, job->height, channels, self->sample})));
+    frame->levels = self->levels;
+    if (job->gl)
+        qd_overlay_draw(self, self->levels, frame->texture);
+    else
+        qd_overlay_paint(self, &frame->image);
+    return QD_OK;
+}
+
 static qd_status make_picture(qd_job *job, qd_value *out)
 {
     qd_image *picture = &out->frame.image;
     qd_colorization *self = (qd_colorization *)job;
+    if (self->mode)
+        return make_overlay(self, &out->frame);
     const int channels = self->alpha.data ? 4 : 3;
     if (job->gl) {
         qd_texture *alpha = self->alpha.data ? qd_gl_image(job->gl, &self->alpha) : NULL;
@@ -116,12 +149,15 @@ const qd_description qd_colorize_description = {
                    "MARKS is a copy of GRAY with strokes painted on it, or a transparent layer of "
                    "strokes.\n"
                    "White or grey strokes mean no colour here. A colour GRAY gives only its "
-                   "luminance.\n\n"
+                   "luminance,\n"
+                   "unless --recolor is given: then white strokes mean keep the colours here.\n\n"
                    "Example:\n"
-                   "  quadrille colorize gray.png marked.png -o color.png --save-marks found.png\n",
+                   "  quadrille colorize gray.png marked.png -o color.png --save-marks found.png\n"
+                   "  quadrille colorize photo.jpg strokes.png -o changed.png --recolor\n"
+                   "  quadrille colorize drawing.png strokes.png -o filled.png --flat\n",
                .traced = "residual",
                .must_converge = 1},
-    .table = {declared, QD_COUNT(declared), sizeof(qd_colorize_params)},
+    .table = {declared, QD_COUNT(declared), sizeof(qd_colorize_params), check_switches},
     .inputs = {[QD_COLORIZE_IMAGE] = {{"image", QD_KIND_PICTURE, .help = "the picture"},
                                       QD_IN_MEMORY},
                [QD_COLORIZE_MARKS] = {{"marks", QD_KIND_LAYER,
@@ -171,7 +207,10 @@ static const qd_texture *draw_picture(qd_job *job)
     qd_colorization *self = (qd_colorization *)job;
     if (!self->picture)
         self->picture = qd_gl_texture(job->gl, QD_RGBA16, job->width, job->height, 0);
-    qd_colorization_draw(self, QD_NOMINAL_LEVELS, NULL, self->picture);
+    if (self->mode)
+        qd_overlay_draw(self, QD_NOMINAL_LEVELS, self->picture);
+    else
+        qd_colorization_draw(self, QD_NOMINAL_LEVELS, NULL, self->picture);
     return self->picture;
 }
 

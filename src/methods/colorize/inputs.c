@@ -2,8 +2,11 @@
 #include <math.h>
 
 #include "methods/colorize/colorize.h"
+#include "methods/colorize/looks.h"
 #include "methods/colorize/marks.h"
+#include "methods/colorize/paint.h"
 #include "methods/colorize/scale.h"
+#include "methods/colorize/strokes.h"
 
 static qd_status check_values(qd_context *context, const qd_image *image, const char *role)
 {
@@ -22,6 +25,19 @@ static bool has_chroma(const qd_grid *grid)
         if (grid->guide[i] < 0 && (grid->values[2 * i] != 0 || grid->values[2 * i + 1] != 0))
             return true;
     return false;
+}
+
+/* Grey marks on anything but line art suggest that the two files were swapped. */
+static void advise(const qd_colorization *self, const qd_image *image)
+{
+    qd_context *context = self->job.context;
+    if (qd_looks_like_line_art(image))
+        qd_notice(context, "this looks like line art: --flat fills it with the strokes' colours");
+    else if (!has_chroma(&self->grid))
+        qd_notice(context, "every mark is grey, so the result is too; the marks come second");
+    else if (qd_looks_like_colour_photo(image))
+        qd_notice(context, "this photo's own colours are dropped: --recolor keeps them, and "
+                           "changes only the painted regions");
 }
 
 static const char *const roles[QD_COLORIZE_INPUTS] = {"image", "picture of marks",
@@ -48,6 +64,17 @@ static qd_status rescale(qd_colorization *self, const qd_value *inputs, qd_image
     return QD_OK;
 }
 
+static qd_status find_marks(qd_colorization *self, const qd_image *image, const qd_image *marks)
+{
+    qd_context *context = self->job.context;
+    const qd_marks kind = self->params.marks;
+    if (self->mode && !qd_marks_are_layer(image, marks, kind))
+        return qd_find_paint(context, image, marks, kind, &self->layer);
+    QD_TRY(qd_find_marks(context, image, marks, kind, &self->layer));
+    /* Where two strokes overlap, a layer too has blends, and each would be a fill of its own. */
+    return self->params.flat ? qd_flatten_strokes(context, &self->layer, 3, 1) : QD_OK;
+}
+
 static qd_status plan(qd_colorization *self, const qd_value *inputs, const qd_image *stretched)
 {
     qd_job *job = &self->job;
@@ -58,11 +85,20 @@ static qd_status plan(qd_colorization *self, const qd_value *inputs, const qd_im
         QD_TRY(qd_job_about_input(job, i, check_values(context, images[i], roles[i])));
     }
     self->params.start = inputs[QD_COLORIZE_START].is_given ? images[QD_COLORIZE_START] : NULL;
+    const qd_image *image = images[QD_COLORIZE_IMAGE];
     QD_TRY(qd_job_about_input(job, QD_COLORIZE_MARKS,
-                              qd_find_marks(context, images[QD_COLORIZE_IMAGE],
-                                            images[QD_COLORIZE_MARKS], self->params.marks,
-                                            &self->layer)));
-    return qd_job_done(job, qd_colorization_plan(self, images[QD_COLORIZE_IMAGE]));
+                              find_marks(self, image, images[QD_COLORIZE_MARKS])));
+    QD_TRY(qd_colorization_plan(self, image));
+    if (self->marked == 0)
+        return qd_job_about_input(
+            job, QD_COLORIZE_MARKS,
+            qd_fail(context, QD_ERROR_ARGUMENT,
+                    "no marks were found: paint strokes of colour on a copy of the image, or on "
+                    "a transparent layer"));
+    if (self->mode)
+        return qd_overlay_open(self, &inputs[QD_COLORIZE_IMAGE].frame.image);
+    advise(self, image);
+    return QD_OK;
 }
 
 static qd_status take_inputs(qd_colorization *self, const qd_value *inputs)
@@ -77,7 +113,9 @@ static qd_status take_inputs(qd_colorization *self, const qd_value *inputs)
     if (self->params.marks == QD_MARKS_AUTO && inputs[QD_COLORIZE_MARKS].is_lossy)
         self->params.marks = QD_MARKS_JPEG;
     self->sample = gray->sample;
-    QD_TRY(qd_image_take_alpha(job->context, gray, &self->alpha));
+    self->mode = self->params.recolor ? &qd_recolor_mode : self->params.flat ? &qd_flat_mode : NULL;
+    if (!self->mode)
+        QD_TRY(qd_image_take_alpha(job->context, gray, &self->alpha));
     qd_image stretched[QD_COLORIZE_INPUTS] = {{0}};
     qd_status status = rescale(self, inputs, stretched);
     if (status == QD_OK)
@@ -90,20 +128,12 @@ static qd_status take_inputs(qd_colorization *self, const qd_value *inputs)
 qd_status qd_colorization_feed(qd_job *job, const qd_value *inputs)
 {
     qd_colorization *self = (qd_colorization *)job;
-    qd_context *context = job->context;
     QD_TRY(take_inputs(self, inputs));
-    if (self->marked == 0)
-        return qd_job_about_input(
-            job, QD_COLORIZE_MARKS,
-            qd_fail(context, QD_ERROR_ARGUMENT,
-                    "no marks were found: paint strokes of colour on a copy of the image, or on "
-                    "a transparent layer"));
-    if (!has_chroma(&self->grid))
-        qd_notice(context, "every mark is grey, so the result is too; the marks come second");
     QD_TRY(qd_job_done(job, qd_colorization_begin(self)));
     if (!job->gl)
         return QD_OK;
-    qd_grid_free(&self->grid); /* it is all in textures now */
+    if (!self->mode) /* it is all in textures now, with no later round to load */
+        qd_grid_free(&self->grid);
     /* The picture is the widest texture. If it cannot be had, the CPU can take over only now. */
     qd_gl_release(job->gl, qd_gl_image_texture(
                                job->gl, &(qd_image){job->width, job->height, 4, self->sample}));

@@ -1,4 +1,4 @@
-/* NTSC's YIQ: luma and two axes of chroma. glsl/colorize/picture.frag has the way back too. */
+/* NTSC's YIQ: luma and two axes of chroma. glsl/colorize/yiq.glsl has the way back too. */
 #ifndef QD_METHODS_COLORIZE_YIQ_H
 #define QD_METHODS_COLORIZE_YIQ_H
 
