@@ -125,6 +125,59 @@ TEST(mistakes_get_one_line)
     assert_contains(colorize("hard.png", "gray.png", "--json").err, "every mark is grey");
 }
 
+static void save_grid_of_lines(const char *path, int channels)
+{
+    qd_image art = blank_image(120, 90, channels, QD_U8);
+    for (int y = 0; y < art.height; y++)
+        for (int x = 0; x < art.width; x++)
+            qd_image_set(&art, x, y, channels - 1,
+                         (x % 25 < 2 || y % 25 < 2) == qd_has_alpha(&art) ? 255 : 0);
+    assert_ok(qd_image_save(context, path, &art));
+    qd_image_free(&art);
+}
+
+static void save_sepia(const char *path)
+{
+    save_gray(path, 3, QD_U8);
+    qd_image photo = load_image(path);
+    for (int i = 0; i < 3 * photo.width * photo.height; i++)
+        ((uint8_t *)photo.data)[i] += (uint8_t)(36 - 18 * (i % 3));
+    assert_ok(qd_image_save(context, path, &photo));
+    qd_image_free(&photo);
+}
+
+/* `flag` is the switch that the picture's notice names, or NULL if it gets none. */
+static void check_notice(const char *picture, const char *flag)
+{
+    paint_copy(picture, 1e-9, "copy.png");
+    const outcome plain = colorize(picture, "copy.png", "-o", "out.png", "--json");
+    assert_int_equal(plain.status, 0);
+    if (!flag) {
+        assert_null(strstr(plain.err, "--"));
+        return;
+    }
+    assert_contains(plain.err, flag);
+    const outcome heeded = colorize(picture, "copy.png", "-o", "out.png", "--json", flag);
+    assert_int_equal(heeded.status, 0);
+    assert_null(strstr(heeded.err, "--"));
+}
+
+TEST(line_art_and_colour_photos_are_told_of_their_switch)
+{
+    for (int channels = 1; channels <= 2; channels++) {
+        save_grid_of_lines("art.png", channels);
+        check_notice("art.png", "--flat");
+    }
+    save_crop(ASSET("astronaut.jpg"), 120, 90, "photo.png");
+    check_notice("photo.png", "--recolor");
+    save_gray("gray.png", 3, QD_U8);
+    check_notice("gray.png", NULL);
+    save_sepia("sepia.png");
+    check_notice("sepia.png", NULL);
+    assert_refusal(colorize("photo.png", "copy.png", "--json", "--recolor", "--flat"), 2,
+                   "choose one");
+}
+
 TEST(the_iteration_limit_is_never_silent)
 {
     save_gray("gray.png", 1, QD_U8);
@@ -157,6 +210,7 @@ int main(void)
         cmocka_unit_test(depth_and_alpha_are_kept_and_a_copy_with_holes_is_no_layer),
         cmocka_unit_test(a_colour_photo_is_recoloured_from_its_luminance),
         cmocka_unit_test(mistakes_get_one_line),
+        cmocka_unit_test(line_art_and_colour_photos_are_told_of_their_switch),
         cmocka_unit_test(the_iteration_limit_is_never_silent),
         cmocka_unit_test(a_crop_applies_to_marks_of_the_whole_size_and_not_to_others),
     };

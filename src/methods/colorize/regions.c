@@ -66,13 +66,34 @@ static int root_of(const watershed *self, int at)
     return at;
 }
 
-/* Two regions that both have strokes stay apart at a neck of any width. */
-static void meet(const watershed *self, int one, int other, int passage)
+/* Whether either region widens right beside the passage, as it does past the end of a line. Between
+ * two curves that come close, it widens slowly. */
+static bool opens_at_once(const watershed *self, int one, int other, int at)
 {
+    const int passage = self->clearances[at];
+    const int radius = 2 * passage / STRAIGHT + 3;
+    const int x = at % self->width;
+    const int y = at / self->width;
+    for (int v = qd_max(y - radius, 0); v <= qd_min(y + radius, self->height - 1); v++) {
+        for (int u = qd_max(x - radius, 0); u <= qd_min(x + radius, self->width - 1); u++) {
+            const int near = v * self->width + u;
+            if (4 * self->clearances[near] >= 7 * passage &&
+                (root_of(self, near) == one || root_of(self, near) == other))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Two regions that both have strokes stay apart at a neck of any width. */
+static void meet(const watershed *self, int one, int other, int at)
+{
+    const int passage = self->clearances[at];
     const int wider = self->clearances[one] >= self->clearances[other] ? one : other;
     const int narrower = one + other - wider;
     const int room = self->clearances[narrower];
-    const bool is_gap = passage <= self->gap && 3 * passage + STRAIGHT < 2 * room;
+    const bool is_gap = passage <= self->gap && 3 * passage + STRAIGHT < 2 * room &&
+                        opens_at_once(self, one, other, at);
     const bool is_neck = 6 * passage + STRAIGHT < 5 * room;
     if (is_gap || (is_neck && self->has_stroke[one] && self->has_stroke[other]))
         return;
@@ -101,7 +122,7 @@ static void grow(const watershed *self, int at)
     self->has_stroke[self->parents[at]] |= self->has_stroke[at];
     for (int k = 0; k < count; k++)
         if (root_of(self, at) != root_of(self, taken[k]))
-            meet(self, root_of(self, at), root_of(self, taken[k]), self->clearances[at]);
+            meet(self, root_of(self, at), root_of(self, taken[k]), at);
 }
 
 /* Specks become part of the line, so that they take the colour beside them. */
