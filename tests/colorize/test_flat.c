@@ -166,6 +166,23 @@ TEST(a_narrow_corridor_is_filled_to_its_end)
     qd_image_free(&art);
 }
 
+TEST(fills_meet_at_the_darkest_part_of_a_lopsided_line)
+{
+    static const int row[] = {255, 255, 255, 170, 170, 170, 170, 170, 0, 170, 255, 255, 255};
+    qd_image art = blank_image(QD_COUNT(row), 20, 1, QD_U8);
+    for (int y = 0; y < art.height; y++)
+        for (int x = 0; x < art.width; x++)
+            qd_image_set(&art, x, y, 0, row[x]);
+    qd_image layer = blank_image(art.width, art.height, 4, QD_U8);
+    dab(&layer, 1, 10, BLACK, 1);
+    qd_image picture = coloured(&art, &layer, switched(false, true));
+    assert_true(has_colour(&picture, 7, 10, BLACK));
+    assert_near(qd_image_get(&picture, 9, 10, 0), 170, 0);
+    qd_image_free(&picture);
+    qd_image_free(&layer);
+    qd_image_free(&art);
+}
+
 TEST(the_limit_counts_the_iterations_of_all_rounds)
 {
     qd_image art = drawing(3, BLACK, (fills){NULL});
@@ -221,6 +238,7 @@ int main(void)
         cmocka_unit_test(a_slip_over_a_line_is_forgiven_and_a_stroke_through_regions_fills_them),
         cmocka_unit_test(strokes_that_share_a_region_divide_it_without_a_blend),
         cmocka_unit_test(a_narrow_corridor_is_filled_to_its_end),
+        cmocka_unit_test(fills_meet_at_the_darkest_part_of_a_lopsided_line),
         cmocka_unit_test(the_limit_counts_the_iterations_of_all_rounds),
         cmocka_unit_test(both_switches_and_too_many_colours_are_refused),
         cmocka_unit_test(a_start_changes_only_the_path_and_the_texture_has_the_picture),

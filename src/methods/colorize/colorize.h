@@ -1,4 +1,4 @@
-/* A colorization job, as its algorithm (colorize.c), inputs and description share it. */
+/* A colorization job, as its algorithm (colorize.c), modes, inputs and description share it. */
 #ifndef QD_METHODS_COLORIZE_COLORIZE_H
 #define QD_METHODS_COLORIZE_COLORIZE_H
 

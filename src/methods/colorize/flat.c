@@ -2,8 +2,8 @@
  *
  * Each colour's share is 1 at its own strokes, and 0 at the others and in the regions that have no
  * stroke (regions.c). A round solves for two colours, and what all of them leave is the paper's
- * share. A pixel takes the colour with the largest. Lines conduct almost nothing, but alike all
- * through, so two fills meet under the middle of a line and leave no halo.
+ * share. A pixel takes the colour with the largest. Lines conduct almost nothing, and least where
+ * they are darkest, so two fills meet under the middle of a line and leave no halo.
  */
 #include <stdlib.h>
 
@@ -11,12 +11,17 @@
 #include "methods/colorize/colorize.h"
 #include "methods/colorize/slips.h"
 
-static const float LINE_WEIGHT = 1e-7F; /* across closed gaps too */
+/* The weights of edges through full ink, and through the faintest or across a closed gap. */
+static const float INK_WEIGHT = 1e-8F, FAINT_WEIGHT = 1e-6F;
 
-static float weight(const qd_regions *regions, int one, int other)
+static float weight(const qd_ink *ink, const qd_image *art, const qd_regions *regions, int one,
+                    int other)
 {
-    const int name = regions->names[one];
-    return name != QD_ON_LINE && name == regions->names[other] ? 1 : LINE_WEIGHT;
+    if (regions->names[one] != QD_ON_LINE && regions->names[one] == regions->names[other])
+        return 1;
+    const float cover = fmaxf(qd_ink_at(ink, art, one % art->width, one / art->width),
+                              qd_ink_at(ink, art, other % art->width, other / art->width));
+    return FAINT_WEIGHT * powf(INK_WEIGHT / FAINT_WEIGHT, cover);
 }
 
 static qd_status gather_palette(qd_colorization *self)
@@ -38,7 +43,8 @@ static qd_status gather_palette(qd_colorization *self)
 }
 
 /* Returns whether the pixel has a stroke that counts. One on a line would fill both sides. */
-static bool fill_pixel(qd_colorization *self, const qd_regions *regions, int x, int y)
+static bool fill_pixel(qd_colorization *self, const qd_image *art, const qd_regions *regions, int x,
+                       int y)
 {
     const qd_grid *grid = &self->grid;
     const int at = y * grid->width + x;
@@ -51,9 +57,9 @@ static bool fill_pixel(qd_colorization *self, const qd_regions *regions, int x, 
     self->first_colours[i] =
         (int16_t)(source ? qd_clusters_find(&self->palette, qd_colour_at(source, x, y)) : -1);
     if (x + 1 < grid->width)
-        grid->right[i] = weight(regions, at, at + 1);
+        grid->right[i] = weight(&self->ink, art, regions, at, at + 1);
     if (y + 1 < grid->height)
-        grid->down[i] = weight(regions, at, at + grid->width);
+        grid->down[i] = weight(&self->ink, art, regions, at, at + grid->width);
     return is_stroke;
 }
 
@@ -64,17 +70,17 @@ static void load_colours(qd_colorization *self)
     for (int y = 0; y < grid->height; y++)
         for (int x = 0, i = y * grid->stride; x < grid->width; x++, i++)
             for (int c = 0; c < 2; c++)
-                grid->values[2 * i + c] = self->first_colours[i] == 2 * self->round + c;
+                grid->values[2 * i + c] = self->first_colours[i] == 2 * self->round + c ? 1 : 0;
 }
 
 /* Returns how many pixels have strokes that count. */
-static int fill_pixels(qd_colorization *self, const qd_regions *regions)
+static int fill_pixels(qd_colorization *self, const qd_image *art, const qd_regions *regions)
 {
     int strokes = 0;
 #pragma omp parallel for reduction(+ : strokes)
     for (int y = 0; y < self->grid.height; y++)
         for (int x = 0; x < self->grid.width; x++)
-            strokes += fill_pixel(self, regions, x, y);
+            strokes += fill_pixel(self, art, regions, x, y);
     return strokes;
 }
 
@@ -99,7 +105,7 @@ static qd_status plan(qd_colorization *self, const qd_image *art)
     self->first_colours = qd_large_array((size_t)qd_grid_size(&self->grid), sizeof(int16_t));
     qd_regions regions;
     const bool found = find_regions(self, art, &regions) && self->first_colours;
-    const int strokes = found ? fill_pixels(self, &regions) : 0;
+    const int strokes = found ? fill_pixels(self, art, &regions) : 0;
     qd_regions_free(&regions);
     QD_TRY(qd_job_done(job, found));
     if (strokes == 0 && self->marked > 0) {
@@ -109,7 +115,7 @@ static qd_status plan(qd_colorization *self, const qd_image *art)
             self->first_colours[i] = -1;
         }
     }
-    self->grid.least_weight = LINE_WEIGHT;
+    self->grid.least_weight = INK_WEIGHT;
     self->rounds = qd_divide_up(self->palette.count, 2);
     load_colours(self);
     return QD_OK;

@@ -80,7 +80,12 @@ float qd_ink_cover(const qd_ink *ink, qd_colour colour)
     return ink->darkness > 0 ? (float)qd_clamp(shade_of(ink, colour) / ink->darkness, 0, 1) : 1;
 }
 
+float qd_ink_at(const qd_ink *ink, const qd_image *art, int x, int y)
+{
+    return qd_opacity(art, x, y) * qd_ink_cover(ink, unit_colour_at(art, x, y));
+}
+
 bool qd_is_line(const qd_ink *ink, const qd_image *art, int x, int y)
 {
-    return qd_opacity(art, x, y) * qd_ink_cover(ink, unit_colour_at(art, x, y)) > LINE;
+    return qd_ink_at(ink, art, x, y) > LINE;
 }

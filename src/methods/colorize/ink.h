@@ -15,6 +15,9 @@ qd_ink qd_measure_ink(const qd_image *art);
 /* How much of a pixel of that colour, from 0 to 1, is ink and not paper, whatever its alpha. */
 float qd_ink_cover(const qd_ink *ink, qd_colour colour);
 
+/* The same of a pixel, with its alpha. */
+float qd_ink_at(const qd_ink *ink, const qd_image *art, int x, int y);
+
 /* Whether the pixel has enough ink to hold a fill back. */
 bool qd_is_line(const qd_ink *ink, const qd_image *art, int x, int y);
 

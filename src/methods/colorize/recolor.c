@@ -37,7 +37,7 @@ static void fill_pixel(qd_colorization *self, const qd_image *photo, const qd_re
     const bool was_painted =
         start && qd_colour_distance(qd_colour_at(start, x, y), qd_colour_at(photo, x, y)) > 2;
     grid->guide[i] = is_mark ? -1 : 1;
-    grid->values[2 * i] = is_mark ? is_coloured : was_painted;
+    grid->values[2 * i] = (is_mark ? is_coloured : was_painted) ? 1 : 0;
     if (x + 1 < grid->width)
         grid->right[i] = weight(self, reach, at, at + 1);
     if (y + 1 < grid->height)

@@ -71,7 +71,7 @@ static int root_of(const watershed *self, int at)
 static bool opens_at_once(const watershed *self, int one, int other, int at)
 {
     const int passage = self->clearances[at];
-    const int radius = 2 * passage / STRAIGHT + 3;
+    const int radius = qd_max(2 * passage / STRAIGHT + 3, 9); /* past the ends of a thick line */
     const int x = at % self->width;
     const int y = at / self->width;
     for (int v = qd_max(y - radius, 0); v <= qd_min(y + radius, self->height - 1); v++) {
