@@ -113,10 +113,10 @@ static qd_image with_coarse_chroma(qd_image fine)
     for (int y = 0; y < HEIGHT; y++) {
         for (int x = 0; x < WIDTH; x++) {
             qd_yiq mean = {qd_yiq_at(&fine, x, y).y};
-            for (int n = 0; n < 25; n++) {
-                const qd_yiq near = qd_yiq_at(&fine, qd_min(qd_max(x + n % 5 - 2, 0), WIDTH - 1),
-                                              qd_min(qd_max(y + n / 5 - 2, 0), HEIGHT - 1));
-                mean = (qd_yiq){mean.y, mean.i + near.i / 25, mean.q + near.q / 25};
+            for (int n = 0; n < 49; n++) {
+                const qd_yiq near = qd_yiq_at(&fine, qd_min(qd_max(x + n % 7 - 3, 0), WIDTH - 1),
+                                              qd_min(qd_max(y + n / 7 - 3, 0), HEIGHT - 1));
+                mean = (qd_yiq){mean.y, mean.i + near.i / 49, mean.q + near.q / 49};
             }
             pigment colour;
             qd_yiq_to_rgb(mean, colour.c);
@@ -130,7 +130,8 @@ static qd_image with_coarse_chroma(qd_image fine)
 TEST(smeared_chroma_is_no_stroke_and_leaves_white_white)
 {
     const qd_image copy = photo(3, QD_U8);
-    brush(&copy, 118, 126, 40, BLUE);
+    for (int row = 36; row <= 44; row += 4)
+        brush(&copy, 118, 126, row, BLUE);
     for (int n = 0; n < 3 * 20; n++)
         dab(&copy, 20 + n / 3, 40 + n % 3, WHITE, 1);
     check_regions(photo(3, QD_U8), through_jpeg(with_coarse_chroma(copy)),
