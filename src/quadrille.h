@@ -974,14 +974,15 @@ typedef struct qd_colorize_params {
      * those with white strokes keep the photo's own. The default is 0. */
     int recolor;
     /* Nonzero for line art, on white or on transparency: each region is filled with its stroke's
-     * colour, lightness included, under the lines. The default is 0. */
+     * colour, lightness included, under the lines. It excludes `recolor`. The default is 0. */
     int flat;
 } qd_colorize_params;
 
 QD_API void qd_colorize_defaults(qd_colorize_params *params, size_t size, qd_preset preset);
 
-/* Colours `gray`, of which only the luma counts, from `marks` of the same size. The picture is RGB,
- * with the input's alpha if it has any. `params` (the best preset) and `progress` may be NULL. */
+/* Colours `gray`, of which only the luma counts unless `recolor` or `flat` is set, from `marks` of
+ * the same size. The picture is RGB, with the input's alpha if it has any. `params` (the best
+ * preset) and `progress` may be NULL. */
 QD_API qd_status qd_colorize(qd_context *context, const qd_image *gray, const qd_image *marks,
                              const qd_colorize_params *params, qd_progress_fn progress, void *user,
                              qd_image *picture);

@@ -76,8 +76,8 @@ quadrille_test(cutout results cpu gl)
 quadrille_test(cutout matting cpu gl)
 quadrille_test(cutout command cpu)
 quadrille_test(colorize solver cpu gl)
-#quadrille_test(colorize recolor cpu gl)
-#quadrille_test(colorize flat cpu gl)
+quadrille_test(colorize recolor cpu gl)
+quadrille_test(colorize flat cpu gl)
 quadrille_test(colorize command cpu)
 quadrille_test(superpixels regions cpu gl)
 quadrille_test(saliency steps cpu gl)
@@ -131,7 +131,7 @@ quadrille_test(gl machine cpu)
 # Zink runs OpenGL on Vulkan, and queues commands as a GPU's driver does.
 foreach(test IN ITEMS gl.engine gl.stopwatch segment.steps saliency.steps colorize.solver
                       filter.features motion.flow retrieval.methods potts.refine
-                      cutout.steps cutout.matting)
+                      colorize.recolor colorize.flat cutout.steps cutout.matting)
   string(REPLACE . _ program test_${test})
   add_test(NAME ${test}.zink COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/gl/on_zink.sh
                                      $<TARGET_FILE:quadrille_command> $<TARGET_FILE:${program}>)
