@@ -994,7 +994,8 @@ QD_API qd_status qd_colorize_create(qd_context *context, const qd_image *gray,
 /* The marks that were found, as an RGBA layer. */
 QD_API qd_status qd_colorize_marks(qd_job *job, qd_image *layer);
 
-/* The current picture as a GL_RGBA16 texture, on the terms of qd_segment_labels_texture(). */
+/* The current picture as a GL_RGBA16 texture, on the terms of qd_segment_labels_texture(). With
+ * `recolor` or `flat` it has the picture's alpha. */
 QD_API qd_status qd_colorize_picture_texture(qd_job *job, unsigned *texture);
 
 /* ---- Superpixels ---------------------------------------------------------------------------- */

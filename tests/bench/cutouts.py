@@ -85,6 +85,24 @@ def scores(bench: Bench) -> None:
                 ["Method", "Box", "Sparse strokes", "Dense strokes"], rows)
 
 
+def recoloring(bench: Bench) -> None:
+    rows = []
+    for name, others in (("The object's", (0, 0, 0, 0)), ("The background's too", (255,) * 4)):
+        shares = []
+        for case in cases():
+            strokes = case.strokes("sparse")
+            strokes[(strokes == RED).all(2)], strokes[(strokes == GREEN).all(2)] = others, BLUE
+            result = bench.scratch / "recolored.ppm"
+            before = bench.save("photo.ppm", load(case.path))
+            bench.quadrille("colorize", before, bench.save("strokes.png", strokes), "--recolor",
+                            "-o", result, "--device", "cpu")
+            changed = cv2.absdiff(load(result), load(before)).max(2) > 8
+            shares.append([changed[case.truth == side].mean() for side in (255, 0)])
+        rows += [[name, *(f"{share:.1%}" for share in np.mean(shares, 0))]] if shares else []
+    print_table("Recolouring: the pixels that change by over 8 levels",
+                ["Strokes", "Of the object", "Of the background"], rows)
+
+
 def add_stroke(case: Case, mask: np.ndarray, strokes: np.ndarray) -> None:
     """Up to 30 pixels long and 5 wide, through the deepest point of the largest error."""
     largest = (0, mask, GREEN)
@@ -233,4 +251,4 @@ def matting(bench: Bench) -> None:
 
 
 SECTIONS = {"cutout-scores": scores, "cutout-user": simulated_user, "cutout-speed": speed,
-            "cutout-memory": memory, "cutout-matting": matting}
+            "cutout-memory": memory, "cutout-matting": matting, "colorize-recolor": recoloring}

@@ -5,7 +5,7 @@
 #include "core/simd.h"
 
 /* These are in log odds, as the colours' costs are. */
-static const float STROKES_WEIGHT = 2.5F, CORRECTIONS_WEIGHT = 10, BOX_WEIGHT = 0.7F;
+static const float STROKES_WEIGHT = 2, CORRECTIONS_WEIGHT = 10, BOX_WEIGHT = 0.7F;
 static const float PRIOR_WEIGHT = 2, SALIENCY_WEIGHT = 0.7F;
 static const float BOX_BIAS = 0.5F; /* the object's mixture starts with some background in it */
 static const float RIM_COST = 20;   /* nearly that of a border with no edge */
@@ -38,7 +38,8 @@ void qd_guess_from_strokes(qd_guess *self)
     for (int i = 0; i < qd_grid_cells(self->cells); i++) {
         const qd_geodesics *to = &self->distances[i];
         self->doubt[i] = compare(to->keep, qd_least(to->remove, to->rim + handicap));
-        self->bias[i] = STROKES_WEIGHT * self->doubt[i];
+        self->bias[i] =
+            STROKES_WEIGHT * self->doubt[i] + RIM_COST / 2 * (float)qd_is_on_rim(self->cells, i);
     }
 }
 
