@@ -31,7 +31,7 @@ static fixture *open_fixture(void)
     for (int side = 0; side < 2; side++) {
         float weights[CELLS];
         for (int i = 0; i < CELLS; i++)
-            weights[i] = (disc_at(i % WIDTH, i / WIDTH, 1) == 0) == side;
+            weights[i] = (float)((disc_at(i % WIDTH, i / WIDTH, 1) == 0) == side);
         self->mixtures[side] = qd_fit_colours(self->colours[0], weights, CELLS);
     }
     return self;

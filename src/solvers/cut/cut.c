@@ -76,7 +76,7 @@ static void fit_to_mask(qd_cut *self)
 {
     for (int i = 0; i < qd_grid_cells(&self->coarse.cells); i++) {
         weights_of(self, 0)[i] = self->coarse.mask[i];
-        weights_of(self, 1)[i] = !self->coarse.mask[i];
+        weights_of(self, 1)[i] = 1 - weights_of(self, 0)[i];
     }
     fit_mixtures(self);
 }

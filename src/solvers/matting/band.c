@@ -83,10 +83,10 @@ bool qd_band_create(const qd_image *trimap, int first, int end, qd_band *band)
         for (size_t i = 0; i < pixels; i++)
             count += near.values[i] != 0;
         band->entries = calloc(count, sizeof *band->entries);
+        for (int y = 0; band->entries && y < part.height; y++)
+            list_row(&part, &near, first, y, columns, band);
+        band->count++;
     }
-    for (int y = 0; band->entries && y < part.height; y++)
-        list_row(&part, &near, first, y, columns, band);
-    band->count++;
     free(near.values);
     free(columns);
     return band->entries;

@@ -67,7 +67,7 @@ static void sample(const qd_matting *self, int i)
     const state *all = self->state;
     const qd_band_entry *entry = &self->band.entries[i];
     const vec4 own = colour_at(self->photo, entry->x, entry->y);
-    const float masked = entry->value >= QD_UNKNOWN_IN;
+    const float masked = (float)(entry->value >= QD_UNKNOWN_IN);
     vec4 found[RAYS][2] = {{{0}}};
     for (int ray = 0; qd_is_unknown((uint8_t)entry->value) && ray < RAYS; ray++)
         march(self, entry, ray, found[ray]);
