@@ -2,7 +2,8 @@
 
 // As in src/viewer/mode.h.
 const int COLOURS = 0, PHOTO = 1, LAYER = 2, FIELD = 3, CUTOUT = 4, DIMMED = 5, LINES = 6,
-          COLORIZED = 7, STROKES = 8, DOUBT = 9, CLASS_MEANS = 10, CLASS_HUES = 11, OUTLINES = 12;
+          COLORIZED = 7, STROKES = 8, DOUBT = 9, CUTOUT_HINTS = 10, CLASS_MEANS = 11,
+          CLASS_HUES = 12, OUTLINES = 13;
 
 uniform sampler2D photo, result;
 uniform vec4 picture;    // its left, top, width and height, in the window's pixels

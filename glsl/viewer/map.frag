@@ -1,6 +1,6 @@
 #version 330 core
 // A picture: as it is, stretched as the photo is, or with its own transparency. Or a field of
-// motion. Or a map as the photo's opacity. Or thin lines: on black, or on the dimmed photo.
+// motion. Or thin lines: on black, or on the dimmed photo.
 // Or a confidence, as a colour on the dimmed photo where it is low.
 
 #include "viewer/frame.glsl"
@@ -27,8 +27,6 @@ void main()
         colour = mix(0.55 * original.rgb, LINE_COLOUR, line);
     else if (!hasResult)
         colour = original.rgb;
-    else if (look == CUTOUT)
-        colour = mix(chequerboard(), original.rgb, stored.r);
     else if (look == DOUBT) // full at even odds; 0 is a pixel that has no class
         colour = mix(0.55 * original.rgb, DOUBT_COLOUR,
                      stored.r > 0.0 ? sqrt(clamp(2.0 - 2.0 * stored.r, 0.0, 1.0)) : 0.0);

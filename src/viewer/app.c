@@ -1,11 +1,13 @@
 #include "viewer/app.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "gl/gl.h"
 #include "media/video/video.h"
 #include "viewer/overlay.h"
 #include "viewer/saver.h"
+#include "viewer/startup.h"
 
 qd_status app_open(app *self, const viewer_options *options)
 {
@@ -14,7 +16,8 @@ qd_status app_open(app *self, const viewer_options *options)
     adopting.device = QD_DEVICE_CURRENT_GL;
     QD_TRY(qd_context_create(&adopting, &self->context));
     QD_TRY(canvas_create(self->context, &self->pad));
-    return state_start(&self->state, self->context, options);
+    QD_TRY(state_start(&self->state, self->context, options));
+    return follow_options(&self->state);
 }
 
 qd_status app_close(app *self, qd_status status, qd_context *errors)
@@ -33,7 +36,7 @@ qd_status app_close(app *self, qd_status status, qd_context *errors)
                                  &self->running.report);
     shader_warmup_destroy(self->shader_warmup);
     run_end(&self->running);
-    qd_image_free(&self->layer);
+    stroke_layer_free(&self->layer);
     state_free(&self->state);
     if (self->context && self->context->gl)
         viewport_free(&self->picture);
@@ -61,15 +64,16 @@ static void collect_saves(app *self)
     while (saver_poll(state->saver, &outcome)) {
         if (outcome.status != QD_OK) {
             self->save_failed = true;
+            if (outcome.lost_strokes && !state->is_scripted) /* the user decides again */
+                state->wants_quit = false;
             state_tell(state, true, "Cannot save", outcome.text);
             continue;
         }
         char headline[sizeof state->message.headline];
-        snprintf(headline, sizeof headline,
-                 "Saved %s. This command writes the same:", outcome.path);
-        state_tell(state, false, headline, outcome.text);
+        snprintf(headline, sizeof headline, "Saved %.500s", outcome.text);
+        state_tell(state, false, headline, outcome.command ? outcome.command : "");
         if (state->options->on_saved)
-            state->options->on_saved(state->options->user, outcome.path, outcome.text);
+            state->options->on_saved(state->options->user, outcome.text, outcome.command);
     }
 }
 
@@ -99,11 +103,12 @@ static qd_status redraw_strokes(app *self)
 {
     viewer_state *state = &self->state;
     state->strokes_changed = false;
-    qd_image_free(&self->layer);
     if (state->settings.mode->paints)
-        QD_TRY(strokes_draw(self->context, state_strokes(state), source_preview(&state->source),
-                            state->source.step, &self->layer));
-    viewport_show_strokes(&self->picture, &self->layer);
+        QD_TRY(stroke_layer_update(&self->layer, self->context, state_strokes(state),
+                                   &state->source.image, state->source.step));
+    else
+        stroke_layer_free(&self->layer);
+    viewport_show_strokes(&self->picture, stroke_layer_preview(&self->layer));
     return QD_OK;
 }
 
@@ -112,16 +117,28 @@ static int most_pixels(const app *self)
     return self->state.settings.mode->most_pixels[!qd_gl_is_software(self->context->gl)];
 }
 
+static inputs preview_inputs(const app *self)
+{
+    const source *shown = &self->state.source;
+    const box bounds = strokes_box(state_strokes(&self->state));
+    const double step = shown->step;
+    return (inputs){
+        source_preview(shown), stroke_layer_preview(&self->layer), .view = self->state.view,
+        shown->volume.array.data ? NULL : shown->metadata,
+        .bounds = {bounds.x / step, bounds.y / step, bounds.width / step, bounds.height / step}};
+}
+
 static qd_status start_run(app *self, const qd_image *previous)
 {
     const double slices = 8; /* a volume is mostly void, and is worth a longer wait */
     source *shown = &self->state.source;
-    inputs given = {source_preview(shown), &self->layer, previous, self->state.view};
-    if (state_works_on_array(&self->state))
+    inputs given = preview_inputs(self);
+    given.previous = previous;
+    if (state_works_on_array(&self->state)) {
         given.array = slicer_reduce(
             &shown->volume, most_pixels(self) * (shown->volume.raster.is_volume ? slices : 1));
-    if (given.array || !shown->volume.array.data)
         given.metadata = shown->metadata;
+    }
     return run_start(&self->running, self->context, &given, &self->state.settings);
 }
 
@@ -130,9 +147,8 @@ static qd_status follow_shader_warmup(app *self)
     if (self->start == TO_WARM_UP) /* a warm-up that is still going is for older settings */
         shader_warmup_cancel(self->shader_warmup);
     if (self->start == TO_WARM_UP && !shader_warmup_is_busy(self->shader_warmup)) {
-        shader_warmup_begin(
-            self->shader_warmup, &self->state.settings,
-            &(inputs){source_preview(&self->state.source), &self->layer, .view = self->state.view});
+        const inputs given = preview_inputs(self);
+        shader_warmup_begin(self->shader_warmup, &self->state.settings, &given);
         self->start = WARMING_UP;
     }
     if (self->start == TO_WARM_UP || shader_warmup_is_busy(self->shader_warmup))
@@ -173,14 +189,37 @@ static void play(app *self, double seconds)
     check_run(self, status);
 }
 
+/* Whether the run is of the picture and the mode on show, and the strokes have changed. */
+static bool follows_strokes(const app *self)
+{
+    const viewer_state *state = &self->state;
+    return state->strokes_moved && self->running.job && self->run_serial == state->source_serial &&
+           self->running.settings.mode == state->settings.mode;
+}
+
+/* The cut-out's job keeps what it has learnt of the picture, if it is fed again. */
+static bool can_feed_again(const app *self)
+{
+    const settings *chosen = &self->state.settings;
+    return follows_strokes(self) && chosen->mode->paints == PAINTS_HINTS &&
+           memcmp(chosen->values, self->running.settings.values, sizeof chosen->values) == 0;
+}
+
+static qd_status feed_again(app *self)
+{
+    self->state.wants_restart = self->state.strokes_moved = false;
+    QD_TRY(redraw_strokes(self));
+    const inputs given = preview_inputs(self);
+    return run_feed(&self->running, &given);
+}
+
 static qd_status restart(app *self, qd_image *previous)
 {
     viewer_state *state = &self->state;
     const mode *chosen = state->settings.mode;
     state_rewind(state);
     /* After a stroke, the colour spreads from where it was. */
-    if (state->strokes_moved && self->running.job && self->running.mode == chosen &&
-        self->run_serial == state->source_serial)
+    if (follows_strokes(self) && chosen->paints == PAINTS_COLOURS)
         QD_TRY(qd_job_picture(self->running.job, previous));
     state->wants_restart = state->strokes_moved = self->run_failed = false;
     self->start = STARTED;
@@ -188,8 +227,8 @@ static qd_status restart(app *self, qd_image *previous)
     run_end(&self->running);
     QD_TRY(reduce_source(self));
     QD_TRY(redraw_strokes(self));
-    if ((chosen->paints && !has_marks(&self->layer)) ||
-        (chosen->video_arguments && !state->source.decoder))
+    if ((chosen->paints == PAINTS_COLOURS && !has_marks(stroke_layer_preview(&self->layer))) ||
+        (chosen->needs_video && !state->source.decoder))
         return QD_OK;
     if (previous->data || !self->shader_warmup || state_works_on_array(state))
         return start_run(self, previous->data ? previous : NULL);
@@ -207,7 +246,9 @@ void app_update(app *self, double seconds)
         return;
     }
     state->wants_frame = true;
-    if (state->wants_restart) {
+    if (state->wants_restart && can_feed_again(self)) {
+        check_run(self, feed_again(self));
+    } else if (state->wants_restart) {
         qd_image previous = {0};
         check_run(self, restart(self, &previous));
         qd_image_free(&previous);
@@ -226,7 +267,21 @@ static waiting awaited(const app *self)
     const double noticeable = 0.4;
     if (self->start != STARTED)
         return qd_now() > self->restarted_at + noticeable ? FOR_SHADERS : FOR_NOTHING;
-    return self->running.job || self->run_failed ? FOR_NOTHING : FOR_STROKES;
+    const viewer_state *state = &self->state;
+    const bool lacks_strokes = !self->running.job || strokes_are_empty(state_strokes(state));
+    return state->settings.mode->paints && lacks_strokes && !self->run_failed &&
+                   state->dragging == DRAG_NONE
+               ? FOR_STROKES
+               : FOR_NOTHING;
+}
+
+/* The eyedropper takes the colour that is on show, before anything is drawn over it. */
+static void sample_colour(viewer_state *state)
+{
+    uint32_t colour;
+    if (state->wants_sample && viewport_colour_at_pointer(state, &colour))
+        state->brush.colour = hsv_of(colour);
+    state->wants_sample = false;
 }
 
 qd_status app_draw(app *self)
@@ -239,8 +294,11 @@ qd_status app_draw(app *self)
         check_run(self, run_present_slice(&self->running, self->context, &state->source.volume,
                                           state->source_serial));
     QD_TRY(viewport_draw(&self->picture, state, &self->running));
+    sample_colour(state);
+    state->clickable.count = 0;
     canvas_begin(self->pad, &state->camera);
     draw_lines(self->pad, state, &self->running.shown);
+    draw_tools(self->pad, state);
     draw_panel(self->pad, state, &self->running);
     draw_cards(self->pad, state, awaited(self));
     canvas_end(self->pad);
@@ -252,7 +310,9 @@ void app_title(const app *self, char *title, size_t size)
 {
     const viewer_state *state = &self->state;
     const char *status = "done";
-    if (app_is_saving(self))
+    if (state->question != ASKS_NOTHING)
+        status = "asking";
+    else if (app_is_saving(self))
         status = "saving";
     else if (is_starting(self) || has_more_to_do(self))
         status = state->paused ? "paused" : "running";

@@ -4,6 +4,7 @@
 
 #include "viewer/canvas.h"
 #include "viewer/shader_warmup.h"
+#include "viewer/stroke_layer.h"
 #include "viewer/viewport.h"
 
 typedef struct app {
@@ -15,8 +16,8 @@ typedef struct app {
     run running;
     viewport picture;
     canvas *pad;
-    int run_serial; /* the source_serial of the picture that the run is on */
-    qd_image layer; /* the strokes at the size of the preview, in a mode that paints */
+    int run_serial;     /* the source_serial of the picture that the run is on */
+    stroke_layer layer; /* in a mode that paints */
     bool save_failed, run_failed;
 } app;
 

@@ -82,6 +82,11 @@ void canvas_end(canvas *self)
     self->count = 0;
 }
 
+double canvas_unit(const canvas *self)
+{
+    return self->view.unit;
+}
+
 /* `place` is in pixels. */
 static instance *add(canvas *self, box place, rgba colour)
 {

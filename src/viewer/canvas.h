@@ -22,6 +22,9 @@ void canvas_destroy(canvas *self);
 void canvas_begin(canvas *self, const camera *view);
 void canvas_end(canvas *self);
 
+/* Pixels in a layout unit. */
+double canvas_unit(const canvas *self);
+
 void canvas_box(canvas *self, box shape, double radius, rgba colour);
 void canvas_line(canvas *self, double x0, double y0, double x1, double y1, double width,
                  rgba colour);

@@ -1,7 +1,8 @@
 #include <math.h>
 
 #include "viewer/overlay.h"
-#include "viewer/painting.h"
+#include "viewer/picker.h"
+#include "viewer/question.h"
 #include "viewer/saver.h"
 
 enum { MARGIN = 16, TAG_TOP = 84, PADDING = 14, LINE = 19, MOST_LINES = 8, WIDEST_MESSAGE = 820 };
@@ -49,91 +50,74 @@ static void draw_message(canvas *pad, box room, rgba colour, const char *headlin
     }
 }
 
-static void draw_help(canvas *pad, box room)
+static const char *const help_rows[][2] = {
+    {"1 – 9, B, O", "Choose the mode; or click it"},
+    {"M", "The next mode"},
+    {"Space", "Pause or go on"},
+    {".", "One iteration, or one frame"},
+    {"R", "Restart with a new seed"},
+    {"↓ ↑", "Classes, superpixels, threshold or brush"},
+    {"[ ]", "Less or more β, λ or α"},
+    {"P", "The paper's version, or the best"},
+    {"V", "Another view of the result"},
+    {"Tab", "Split against the original"},
+    {"← →", "Previous or next file; or drop one, or its strokes"},
+    {"Wheel", "Zoom; or go through a volume's slices"},
+    {"+ − 0", "Zoom in, zoom out, fit to the window"},
+    {"J K A N", "A volume's slice and axis; the band"},
+    {"Drag", "Pan, or move the split. In 6 and O: paint"},
+    {"Right", "Drag with this button to pan in any mode"},
+    {"Shift", "Click for a straight line from the last stroke"},
+    {"C  X", "In 6: the next or previous colour"},
+    {"W", "The colour picker"},
+    {"I", "The eyedropper; or Ctrl and a click"},
+    {"E", "The eraser"},
+    {"U  Ctrl+Z", "Undo"},
+    {"Y  Ctrl+Y", "Redo; Ctrl+Shift+Z too"},
+    {"S", "Save what is on show, at full size"},
+    {"H", "Show or hide this help"},
+    {"Q  Esc", "Quit"},
+};
+
+static void draw_help(canvas *pad, viewer_state *state, box room)
 {
-    static const char *const rows[][2] = {
-        {"1 – 9, B", "Choose the algorithm"},
-        {"M", "The next mode, of these and more"},
-        {"Space", "Pause or go on"},
-        {".", "One iteration, or one frame"},
-        {"R", "Restart with a new seed"},
-        {"↓ ↑", "Classes, superpixels, threshold or brush"},
-        {"[ ]", "Less or more β, λ or α"},
-        {"P", "The paper's version, or the best"},
-        {"V", "Another view of the result"},
-        {"Tab", "Split against the original"},
-        {"← →", "Previous or next file; or drop one here"},
-        {"Wheel", "Zoom; or go through a volume's slices"},
-        {"+ −", "Zoom"},
-        {"J K A N", "A volume's slice and axis; the band"},
-        {"Drag", "Pan, or move the split. In 6: paint"},
-        {"Right", "Drag with this button to pan in any mode"},
-        {"C  X", "Next or previous colour"},
-        {"E", "Eraser"},
-        {"U", "Undo a stroke"},
-        {"0", "Fit the picture to the window"},
-        {"S", "Save the full result, and show its command"},
-        {"H", "Show or hide this help"},
-        {"Q  Esc", "Quit"},
-    };
-    enum { WIDTH = 420, ROW = 24, HEIGHT = QD_COUNT(rows) * ROW + 70 };
+    enum { WIDTH = 470, ROW = 24, HEIGHT = QD_COUNT(help_rows) * ROW + 70 };
     const double left = fmax((room.width - WIDTH) / 2, 0);
     const double top = (room.height - HEIGHT) / 2;
-    canvas_box(pad, (box){left, top, WIDTH, HEIGHT}, 10, COLOUR_PANEL);
+    draw_card(pad, state, (box){left, top, WIDTH, HEIGHT}, 'h');
     canvas_text(pad, left + 24, top + 28, (style){TEXT_LARGE, COLOUR_TEXT}, "Keys");
-    for (int i = 0; i < QD_COUNT(rows); i++) {
-        draw_key(pad, left + 24, top + 64 + i * ROW, rows[i][0], false);
-        canvas_text(pad, left + 96, top + 64 + i * ROW, (style){TEXT_BODY, COLOUR_TEXT},
-                    rows[i][1]);
+    for (int i = 0; i < QD_COUNT(help_rows); i++) {
+        draw_key(pad, left + 24, top + 64 + i * ROW, help_rows[i][0], false);
+        canvas_text(pad, left + 108, top + 64 + i * ROW, (style){TEXT_BODY, COLOUR_TEXT},
+                    help_rows[i][1]);
     }
 }
 
-static void draw_palette(canvas *pad, const viewer_state *state)
+/* Over the whole window, whose other buttons it hides. */
+static void draw_question(canvas *pad, viewer_state *state)
 {
-    const box first = swatch_place(&state->camera, 0);
-    const box last = swatch_place(&state->camera, PALETTE_SIZE - 1);
-    canvas_box(pad,
-               (box){first.x - 6, first.y - 6, last.x + last.width - first.x + 12,
-                     last.y + last.height - first.y + 12},
-               8, COLOUR_PANEL);
-    for (int i = 0; i < PALETTE_SIZE; i++) {
-        const box place = swatch_place(&state->camera, i);
-        if (i == state->brush.colour && !state->brush.erases)
-            canvas_box(pad, place, 6, COLOUR_TEXT);
-        canvas_box(pad, (box){place.x + 2, place.y + 2, place.width - 4, place.height - 4}, 4,
-                   palette[i] << 8 | 255);
-    }
+    enum { WIDTH = 500, HEIGHT = 132, INDENT = 22, INNER = WIDTH - 2 * INDENT, BUTTON = 30 };
+    const camera *view = &state->camera;
+    const box window = {0, 0, view->width / view->unit, view->height / view->unit};
+    const double left = (window.width - WIDTH) / 2;
+    const double top = (window.height - HEIGHT) / 2;
+    const question_text text = question_describe(state);
+    canvas_box(pad, window, 0, 0x000000a0U);
+    add_button(state, window, 0);
+    draw_card(pad, state, (box){left, top, WIDTH, HEIGHT}, 0);
+    canvas_text(pad, left + INDENT, top + 30, (style){TEXT_LARGE, COLOUR_TEXT}, text.headline);
+    canvas_text(pad, left + INDENT, top + 56, (style){TEXT_BODY, COLOUR_FAINT, ALIGN_LEFT, INNER},
+                text.detail);
+    for (int i = 0; i < ANSWERS; i++)
+        draw_button(pad, state,
+                    (box){left + INDENT + i * INNER / 3.0, top + 82, INNER / 3.0 - 6, BUTTON},
+                    (labelled_key){text.answers[i].key, text.answers[i].key_name,
+                                   text.answers[i].label, i == 0});
 }
 
-/* A ring of the brush's size at the pointer: dark under light, to show on any picture. */
-static void draw_brush(canvas *pad, const viewer_state *state)
+static void draw_status(canvas *pad, const viewer_state *state, box room, waiting awaited)
 {
-    enum { SIDES = 24 };
-    const double unit = state->camera.unit;
-    const double radius = painting_radius(state) / unit;
-    const double x = state->pointer[0] / unit;
-    const double y = state->pointer[1] / unit;
-    const rgba colour = state->brush.erases ? COLOUR_TEXT : palette[state->brush.colour] << 8 | 255;
-    for (int i = 0; i < 2 * SIDES; i++) {
-        const double from = 2 * M_PI * i / SIDES;
-        const double to = from + 2 * M_PI / SIDES;
-        canvas_line(pad, x + radius * cos(from), y + radius * sin(from), x + radius * cos(to),
-                    y + radius * sin(to), i < SIDES ? 3.5 : 1.5, i < SIDES ? COLOUR_WELL : colour);
-    }
-}
-
-void draw_cards(canvas *pad, const viewer_state *state, waiting awaited)
-{
-    box room = camera_viewport(&state->camera);
-    room.width /= state->camera.unit;
-    room.height /= state->camera.unit;
-    if (state->split)
-        draw_divider(pad, room, state->divider);
-    const bool paints = state->settings.mode->paints;
-    if (paints && state->pointer[0] > 0 && state->pointer[0] < room.width * state->camera.unit)
-        draw_brush(pad, state);
-    if (paints)
-        draw_palette(pad, state);
+    const mode *shown = state->settings.mode;
     char headline[128];
     if (state->message.headline[0]) {
         draw_message(pad, room, state->message.is_error ? COLOUR_BAD : COLOUR_GOOD,
@@ -145,15 +129,30 @@ void draw_cards(canvas *pad, const viewer_state *state, waiting awaited)
                      state->wants_quit ? "Quitting after that. Press Q again to give it up." : "");
     } else if (awaited == FOR_SHADERS) {
         draw_message(pad, room, COLOUR_ACCENT, "Preparing the shaders…", "");
-    } else if (state->settings.mode->video_arguments && !state->source.decoder) {
-        snprintf(headline, sizeof headline, "%s needs a video. Drop one here.",
-                 state->settings.mode->title);
+    } else if (shown->needs_video && !state->source.decoder) {
+        snprintf(headline, sizeof headline, "%s needs a video. Drop one here.", shown->title);
         draw_message(pad, room, COLOUR_ACCENT, headline, "");
+    } else if (awaited == FOR_STROKES && shown->paints == PAINTS_HINTS) {
+        draw_message(pad, room, COLOUR_ACCENT, "This is a guess. Drag a box round the object.",
+                     "Then paint what to keep and what to remove. The right button pans.");
     } else if (awaited == FOR_STROKES) {
         draw_message(pad, room, COLOUR_ACCENT,
                      "Paint a few strokes, and their colours will spread.",
                      "Click a colour above. E erases, U undoes, and the right button pans.");
     }
+}
+
+void draw_cards(canvas *pad, viewer_state *state, waiting awaited)
+{
+    box room = camera_viewport(&state->camera);
+    room.width /= state->camera.unit;
+    room.height /= state->camera.unit;
+    if (state->split)
+        draw_divider(pad, room, state->divider);
+    draw_picker(pad, state);
+    draw_status(pad, state, room, awaited);
     if (state->help)
-        draw_help(pad, room);
+        draw_help(pad, state, room);
+    if (state->question != ASKS_NOTHING)
+        draw_question(pad, state);
 }

@@ -1,9 +1,10 @@
 #include "viewer/input.h"
 
-#include <ctype.h>
 #include <math.h>
 
 #include "viewer/painting.h"
+#include "viewer/picker.h"
+#include "viewer/question.h"
 #include "viewer/saver.h"
 #include "viewer/state.h"
 
@@ -39,7 +40,7 @@ static void zoom(viewer_state *state, double x, double y, double notches)
 }
 
 /* The keys that it makes sense to hold down. */
-static bool press_repeating(viewer_state *state, int key)
+static bool press_repeating(viewer_state *state, int key, bool repeated)
 {
     if (key == '.') {
         state->paused = true;
@@ -50,7 +51,7 @@ static bool press_repeating(viewer_state *state, int key)
         const box room = camera_viewport(&state->camera);
         zoom(state, room.width / 2, room.height / 2, key == '-' ? -1 : 1);
     } else {
-        return turn_knob(state, key) || slice_key(state, key) || painting_key(state, key);
+        return turn_knob(state, key) || slice_key(state, key) || painting_key(state, key, repeated);
     }
     return true;
 }
@@ -65,28 +66,43 @@ static void next_view(viewer_state *state)
 
 static void save(viewer_state *state)
 {
-    const mode *shown = state->settings.mode;
-    const char *other = shown->views[state->view].method;
-    char headline[128];
-    char line[256];
-    if (shown->video_arguments) {
-        snprintf(headline, sizeof headline,
-                 "%s is saved as a whole video, by this command:", shown->title);
-        snprintf(line, sizeof line, "quadrille %s %s", other ? other : shown->method,
-                 shown->video_arguments);
-        state_tell(state, false, headline, line);
-    } else if (saver_add(state->saver, state->context, &state->source, state_strokes(state),
-                         &state->settings) != QD_OK) {
+    const uint32_t backdrop = rgb_of(state->backdrop);
+    const save_request asked = {&state->source, state_strokes(state), &state->settings, state->view,
+                                state->has_backdrop && state_shows_cutout(state) ? &backdrop
+                                                                                 : NULL};
+    if (saver_add(state->saver, state->context, &asked) != QD_OK)
         state_tell(state, true, "Cannot save", qd_context_error(state->context));
-    }
 }
 
-/* Saves are finished first, unless the user insists. */
-static void quit(viewer_state *state)
+static bool mode_key(viewer_state *state, int key)
 {
-    if (state->wants_quit)
-        saver_cancel(state->saver);
-    state->wants_quit = true;
+    const int next = (int)(state->settings.mode - state->modes + 1) % state->mode_count;
+    for (int i = 0; i < state->mode_count; i++) {
+        if (key == state->modes[i].key || key == KEY_MODE + i || (key == 'm' && i == next)) {
+            state_choose_mode(state, &state->modes[i]);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool settings_key(viewer_state *state, int key)
+{
+    if (key == 'r')
+        settings_next_seed(&state->settings);
+    else if (key == 'p')
+        settings_toggle_preset(&state->settings);
+    else if (!settings_switch(&state->settings, key))
+        return false;
+    state->wants_restart = true;
+    return true;
+}
+
+static void toggle_picker(viewer_state *state)
+{
+    const hsv *colour = picker_colour(state);
+    state->shows_picker = colour && !state->shows_picker;
+    state->has_backdrop |= state->shows_picker && colour == &state->backdrop;
 }
 
 static void press_once(viewer_state *state, int key)
@@ -95,17 +111,11 @@ static void press_once(viewer_state *state, int key)
     case ' ':
         state->paused = !state->paused;
         break;
-    case 'r':
-        settings_next_seed(&state->settings);
-        state->wants_restart = true;
+    case 'w':
+        toggle_picker(state);
         break;
-    case 'p':
-        settings_toggle_preset(&state->settings);
-        state->wants_restart = true;
-        break;
-    case 'm':
-        state_choose_mode(
-            state, &state->modes[(state->settings.mode - state->modes + 1) % state->mode_count]);
+    case 'g':
+        state->has_backdrop ^= state_shows_cutout(state);
         break;
     case 'v':
         next_view(state);
@@ -123,62 +133,105 @@ static void press_once(viewer_state *state, int key)
     case '?':
         state->help = !state->help;
         break;
-    case 'q':
-    case KEY_ESCAPE:
-        quit(state);
-        break;
     default:
-        for (int i = 0; i < NUMBERED_MODES; i++)
-            if (key == tolower(MODE_KEYS[i]))
-                state_choose_mode(state, &state->modes[i]);
+        if (!mode_key(state, key))
+            settings_key(state, key);
     }
+}
+
+/* Esc closes the picker first. */
+static void press_quit(viewer_state *state, int key)
+{
+    if (key == KEY_ESCAPE && state->shows_picker && picker_colour(state))
+        state->shows_picker = false;
+    else
+        ask_to_quit(state);
 }
 
 void input_key(viewer_state *state, int key, bool repeated)
 {
     if (key >= 'A' && key <= 'Z')
         key += 'a' - 'A';
-    const bool quits = key == 'q' || key == KEY_ESCAPE;
-    if (state->wants_quit && !quits)
+    const bool quits = key == 'q' || key == KEY_ESCAPE || key == KEY_CLOSE;
+    const bool answers = state->question != ASKS_NOTHING && key != KEY_CLOSE;
+    if (key == 0 || (state->wants_quit && !quits) || (repeated && (quits || answers)))
         return;
     if (!repeated && !quits)
         state_tell(state, false, "", "");
-    if (!press_repeating(state, key) && !repeated)
-        press_once(state, key);
+    painting_release(state); /* a key may change what the stroke is on */
     state->wants_frame = true;
+    if (answers)
+        question_key(state, key);
+    else if (quits)
+        press_quit(state, key);
+    else if (!press_repeating(state, key, repeated) && !repeated)
+        press_once(state, key);
+}
+
+int input_shortcut(int letter, bool with_shift)
+{
+    if (letter == 'z')
+        return with_shift ? 'y' : 'u';
+    return letter == 'y' || letter == 's' || letter == 'q' ? letter : 0;
+}
+
+static const button *hovered(const viewer_state *state)
+{
+    return button_under(&state->clickable, &state->camera, state->pointer);
 }
 
 void input_move(viewer_state *state, double x, double y)
 {
+    const button *before = hovered(state);
+    const double room = camera_viewport(&state->camera).width;
     if (state->dragging == DRAG_PICTURE)
         camera_pan(&state->camera, &state->source.image, x - state->pointer[0],
                    y - state->pointer[1]);
     else if (state->dragging == DRAG_DIVIDER)
-        state->divider = qd_clamp(x / camera_viewport(&state->camera).width, 0.01, 0.99);
-    /* The brush's outline follows the pointer. */
-    state->wants_frame |= state->dragging != DRAG_NONE || state->settings.mode->paints;
+        state->divider = qd_clamp(x / room, 0.01, 0.99);
+    /* The tool's outline follows the pointer. */
+    state->wants_frame |= state->settings.mode->paints && fmin(x, state->pointer[0]) < room;
     state->pointer[0] = x;
     state->pointer[1] = y;
-    if (state->dragging == DRAG_STROKE)
-        painting_move(state, false);
+    state->wants_frame |= state->dragging != DRAG_NONE || hovered(state) != before;
+    painting_move(state);
+    picker_move(state);
+}
+
+static void click(viewer_state *state, int key)
+{
+    if (key != KEY_SHADE && key != KEY_HUE) {
+        input_key(state, key, false);
+        return;
+    }
+    state->dragging = key == KEY_HUE ? DRAG_HUE : DRAG_SHADE;
+    picker_move(state);
+}
+
+static void press_on_picture(viewer_state *state, bool primary)
+{
+    const double from_divider =
+        state->pointer[0] - state->divider * camera_viewport(&state->camera).width;
+    if (state->split && fabs(from_divider) <= DIVIDER_REACH * state->camera.unit) {
+        state->dragging = DRAG_DIVIDER;
+    } else if (primary && state->settings.mode->paints && !state->wants_quit) {
+        state_tell(state, false, "", "");
+        painting_press(state);
+    } else {
+        state->dragging = DRAG_PICTURE;
+    }
 }
 
 void input_button(viewer_state *state, bool primary, bool pressed)
 {
-    const double x = state->pointer[0];
-    const double viewport_width = camera_viewport(&state->camera).width;
-    const bool on_divider = state->split && fabs(x - state->divider * viewport_width) <=
-                                                DIVIDER_REACH * state->camera.unit;
-    const bool paints = primary && state->settings.mode->paints && !state->wants_quit;
-    state->wants_restart |= state->dragging == DRAG_STROKE;
-    state->wants_frame = true;
+    painting_release(state);
     state->dragging = DRAG_NONE;
-    if (pressed && x < viewport_width)
-        state->dragging = on_divider ? DRAG_DIVIDER : paints ? DRAG_STROKE : DRAG_PICTURE;
-    if (pressed && paints && painting_pick_colour(state))
-        state->dragging = DRAG_NONE;
-    if (state->dragging == DRAG_STROKE)
-        painting_move(state, true);
+    state->wants_frame = true;
+    if (pressed && primary && hovered(state))
+        click(state, hovered(state)->key);
+    else if (pressed && state->question == ASKS_NOTHING &&
+             state->pointer[0] < camera_viewport(&state->camera).width)
+        press_on_picture(state, primary);
 }
 
 void input_wheel(viewer_state *state, double notches)

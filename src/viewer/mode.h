@@ -26,6 +26,7 @@ typedef enum look {
     LOOK_COLORIZED,
     LOOK_STROKES,
     LOOK_DOUBT,
+    LOOK_CUTOUT_HINTS,
     LOOK_CLASS_MEANS, /* from here on, the output holds labels */
     LOOK_CLASS_HUES,
     LOOK_OUTLINES
@@ -41,21 +42,49 @@ typedef struct mode_view {
     const char *method;         /* runs, with its defaults, in place of the mode's */
 } mode_view;
 
-enum { ARROW_KNOB, BRACKET_KNOB, KNOBS };
-enum { MAX_VIEWS = 8, MAX_FIXED = 2, MAX_WARMUP = 10, NUMBERED_MODES = 10 };
+/* The output of a run that has ended, or NULL. */
+static inline const char *view_output(const mode_view *view)
+{
+    return view->final_output ? view->final_output : view->output;
+}
 
-/* The key of each numbered mode. */
-#define MODE_KEYS "123456789B"
+/* A parameter that a key turns on and off. A mode's switches exclude each other. */
+typedef struct mode_switch {
+    int key;
+    const char *param, *label;
+} mode_switch;
+
+/* What a mode's strokes mean. Each picture has strokes of each kind. */
+typedef enum painting { PAINTS_NOTHING, PAINTS_COLOURS, PAINTS_HINTS, PAINTINGS } painting;
+
+typedef enum tool_action { TOOL_BRUSH, TOOL_ERASER, TOOL_BOX, TOOL_EYEDROPPER } tool_action;
+
+typedef struct tool {
+    int key;
+    const char *label;
+    tool_action action;
+    uint32_t colour; /* of a brush; 0 for the one that the user has chosen */
+} tool;
+
+enum { ARROW_KNOB, BRACKET_KNOB, KNOBS };
+enum { MAX_VIEWS = 8, MAX_FIXED = 2, MAX_WARMUP = 10, MAX_SWITCHES = 2, MAX_TOOLS = 6 };
+enum { NUMBERED_MODES = 10 };
 
 typedef struct mode {
-    const char *name; /* in the names of saved files */
+    int key;          /* or 0 */
+    const char *name; /* for --mode, and in the names of saved files */
     const char *title, *method;
     qd_setting fixed[MAX_FIXED]; /* the parameters that make it this mode */
     const char *points_method;   /* runs beside the mode's, and gives the views' points; or NULL */
     const char *stage;           /* replaces the report's, or NULL */
-    bool paints;                 /* whether the mouse paints strokes for it */
-    /* Of the command, if the mode needs a video and so has no single picture to save; or NULL. */
-    const char *video_arguments;
+    const char *short_title;     /* for the panel's list, or NULL */
+    bool needs_video;
+    painting paints;
+    /* Of a mode that paints: the method's input and output, the viewer's flag, and the suffix of
+     * the strokes' file. */
+    const char *strokes;
+    tool tools[MAX_TOOLS];
+    mode_switch switches[MAX_SWITCHES];
     int most_pixels[2]; /* of a preview that stays lively: on a software renderer, and on a GPU */
     mode_view views[MAX_VIEWS];
     knob knobs[KNOBS];
@@ -64,8 +93,8 @@ typedef struct mode {
     qd_setting warmup[MAX_WARMUP];
 } mode;
 
-/* The numbered modes, and then a plain one for each other method that makes a picture of a
- * picture. To be freed; NULL when out of memory. */
+/* The numbered modes, a plain one for each other method that makes a picture of a picture, and the
+ * cut-out. To be freed; NULL when out of memory. */
 mode *modes_create(int *count);
 
 /* The output that is a job's picture, or NULL. */

@@ -3,6 +3,7 @@
 
 #include "core/context.h"
 #include "viewer/mode.h"
+#include "viewer/viewer.h"
 
 #define STOPS(...) (const double[]){__VA_ARGS__}, QD_COUNT(((const double[]){__VA_ARGS__}))
 
@@ -22,44 +23,58 @@
                {"sa-end", "10"}, {"seed", "0"}, {"beta", "1"}, {"convex-iterations", "1"}}
 
 static const mode numbered[NUMBERED_MODES] = {
-    {"kmeans", "K-means", SEGMENTATION("kmeans", "none")},
-    {"ice", "ICE", SEGMENTATION("ice", "none")},
-    {"icm", "ICM", SEGMENTATION("ice", "icm")},
-    {"sa", "Simulated annealing", SEGMENTATION("ice", "sa")},
-    {"meanfield", "Mean field", SEGMENTATION("ice", "meanfield")},
-    {"colorize", "Colorize", "colorize", .paints = true,
+    {'1', "kmeans", "K-means", SEGMENTATION("kmeans", "none")},
+    {'2', "ice", "ICE", SEGMENTATION("ice", "none")},
+    {'3', "icm", "ICM", SEGMENTATION("ice", "icm")},
+    {'4', "sa", "Simulated annealing", SEGMENTATION("ice", "sa"), .short_title = "Annealing"},
+    {'5', "meanfield", "Mean field", SEGMENTATION("ice", "meanfield")},
+    {'6', "colorize", "Colorize", "colorize", .paints = PAINTS_COLOURS, .strokes = "marks",
+     .tools = {{'f', "Brush", TOOL_BRUSH}, {'e', "Eraser", TOOL_ERASER},
+               {'i', "Dropper", TOOL_EYEDROPPER}},
+     .switches = {{'t', "recolor", "Recolour a photo"}, {'l', "flat", "Fill line art"}},
      .most_pixels = {1 << 19, 1 << 19}, /* each stroke builds the factor anew, on the CPU */
      .views = {{"with strokes", "picture", LOOK_COLOURS},
                {"result alone", "picture", LOOK_COLORIZED},
                {"strokes alone", NULL, LOOK_STROKES}},
      .knobs[BRACKET_KNOB] = {"beta", "Edge strength β", STOPS(0, 10, 25, 50, 100, 200, 400, 800)},
      .warmup = {{"iterations", "1"}, {"seed", "0"}, {"beta", "1"}}},
-    {"saliency", "Saliency", "saliency", .most_pixels = {1 << 19, 1 << 22},
+    {'7', "saliency", "Saliency", "saliency", .most_pixels = {1 << 19, 1 << 22},
      .views = {{"solution", "map", LOOK_COLOURS},
-               {"cut-out", "map", LOOK_CUTOUT, .final_output = "mask"},
+               {"cut-out", "map", LOOK_CUTOUT, .final_output = "cutout"},
                {"superpixels", "superpixels", LOOK_OUTLINES},
                {"graph", NULL, LOOK_DIMMED, .graph = "graph"},
                {"control map", "control", LOOK_COLOURS}},
      .knobs = {{"superpixels", "Superpixels", STOPS(50, 100, 200, 300, 450, 600, 1000, 2000)},
                {"lambda", "Fidelity λ", STOPS(0.1, 0.25, 0.5, 0.75, 1, 1.5, 2, 3, 5)}},
      .warmup = {{"slic-iterations", "1"}, {"iterations", "1"}, {"lambda", "1"}}},
-    {"edges", "Edges and corners", "edges", .points_method = "corners", .stage = "Deriche",
-     .most_pixels = {1 << 21, 1 << 24},
+    {'8', "edges", "Edges and corners", "edges", .points_method = "corners", .stage = "Deriche",
+     .short_title = "Edges, corners", .most_pixels = {1 << 21, 1 << 24},
      .views = {{"edges and corners", "edges", LOOK_DIMMED, .points = "points"},
                {"edges", "edges", LOOK_LINES},
                {"corners", NULL, LOOK_DIMMED, .points = "points"}},
      .knobs = {{"high", "Threshold", STOPS(10, 15, 20, 30, 40, 50, 70, 100, 150), .half = "low"},
                {"alpha", "Sharpness α", STOPS(0.2, 0.35, 0.5, 0.75, 1, 1.5, 2, 3)}},
      .warmup = {{"alpha", "1"}, {"low", "25"}, {"high", "50"}}},
-    {"motion", "Motion", "silhouette", .video_arguments = "VIDEO -o out.mp4",
+    {'9', "motion", "Motion", "silhouette", .needs_video = true,
      .most_pixels = {1 << 18, 1 << 21},
      .views = {{"silhouette", "silhouette", LOOK_DIMMED},
                {"track", "drawn", LOOK_PHOTO, .method = "track"},
                {"flow", "colours", LOOK_COLOURS, .method = "flow"}},
      .knobs = {{"deviations", "Deviations", STOPS(2, 2.5, 3, 3.5, 4, 5, 7, 10)}},
      .warmup = {{"deviations", "1"}}},
-    {"convex", "Convex, with a bound", SEGMENTATION("ice", "convex")},
+    {'b', "convex", "Convex, with a bound", SEGMENTATION("ice", "convex"), .short_title = "Convex"},
 };
+
+/* It comes last, so that scripts reach the plain modes with as many presses of M as ever. */
+static const mode cutout = {
+    'o', "cutout", "Cut-out", "cutout", .paints = PAINTS_HINTS, .strokes = "strokes",
+    .tools = {{'f', "Keep", TOOL_BRUSH, 0x00ff00}, {'x', "Remove", TOOL_BRUSH, 0xff0000},
+              {'t', "Unsure", TOOL_BRUSH, 0x0000ff}, {'c', "Box", TOOL_BOX},
+              {'e', "Eraser", TOOL_ERASER}},
+    .most_pixels = {1 << 20, 1 << 21},
+    .views = {{"with strokes", "preview", LOOK_CUTOUT_HINTS, .final_output = "cutout"},
+              {"result alone", "preview", LOOK_CUTOUT, .final_output = "cutout"},
+              {"opacity", "preview", LOOK_COLOURS, .final_output = "alpha"}}};
 // clang-format on
 
 static bool is_called(const qd_method *method, const char *name)
@@ -67,9 +82,9 @@ static bool is_called(const qd_method *method, const char *name)
     return name && strcmp(method->name, name) == 0;
 }
 
-static bool is_in_numbered_mode(const qd_method *method)
+static bool has_own_mode(const qd_method *method)
 {
-    bool found = false;
+    bool found = is_called(method, cutout.method);
     for (const mode *one = numbered; one < numbered + NUMBERED_MODES; one++) {
         found |= is_called(method, one->method) || is_called(method, one->points_method);
         for (int i = 0; i < MAX_VIEWS; i++)
@@ -102,8 +117,12 @@ static mode plain_mode(const qd_method *method)
                                  [QD_KIND_LAYER] = LOOK_LAYER,
                                  [QD_KIND_REGIONS] = LOOK_OUTLINES,
                                  [QD_KIND_FIELD] = LOOK_FIELD};
-    mode made = {method->name, method->name, method->name, .most_pixels = {1 << 19, 1 << 22},
-                 .video_arguments = method->feeding == QD_FEEDING_SEQUENCE ? method->usage : NULL};
+    mode made = {0,
+                 method->name,
+                 method->name,
+                 method->name,
+                 .most_pixels = {1 << 19, 1 << 22},
+                 .needs_video = method->feeding == QD_FEEDING_SEQUENCE};
     const qd_port *port;
     for (int i = 0, count = 0; count < MAX_VIEWS && (port = qd_method_output(method, i)); i++)
         if (port->kind <= QD_KIND_FIELD)
@@ -122,15 +141,38 @@ mode *modes_create(int *count)
     int methods = 0;
     while (qd_method_at(methods))
         methods++;
-    mode *modes = calloc((size_t)methods + NUMBERED_MODES, sizeof *modes);
+    mode *modes = calloc((size_t)methods + NUMBERED_MODES + 1, sizeof *modes);
     if (!modes)
         return NULL;
     memcpy(modes, numbered, sizeof numbered);
     *count = NUMBERED_MODES;
     for (int i = 0; i < methods; i++) {
         const qd_method *method = qd_method_at(i);
-        if (method->usage && makes_picture_of_picture(method) && !is_in_numbered_mode(method))
+        if (method->usage && makes_picture_of_picture(method) && !has_own_mode(method))
             modes[(*count)++] = plain_mode(method);
     }
+    if (qd_method_find(cutout.method))
+        modes[(*count)++] = cutout;
     return modes;
+}
+
+qd_status viewer_check_mode(qd_context *errors, const char *name)
+{
+    int count;
+    mode *modes = modes_create(&count);
+    if (!modes)
+        return qd_out_of_memory(errors);
+    char names[1024] = "";
+    bool found = false;
+    for (int i = 0; i < count; i++) {
+        found |= strcmp(modes[i].name, name) == 0;
+        snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s",
+                 i == 0          ? ""
+                 : i + 1 < count ? ", "
+                                 : " or ",
+                 modes[i].name);
+    }
+    free(modes);
+    return found ? QD_OK
+                 : qd_fail(errors, QD_ERROR_ARGUMENT, "--mode must be %s, not '%s'", names, name);
 }

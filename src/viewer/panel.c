@@ -2,52 +2,9 @@
 #include <string.h>
 
 #include "gl/gl.h"
-#include "viewer/overlay.h"
+#include "viewer/column.h"
+#include "viewer/input.h"
 #include "viewer/viewport.h"
-
-enum { PADDING = 18, ROW = 24, MODE_ROW = 20, KEY_COLUMN = 46, INNER = PANEL_WIDTH - 2 * PADDING };
-
-/* Lays things out from the top down. */
-typedef struct column {
-    canvas *pad;
-    double left, y;
-} column;
-
-void draw_key(canvas *pad, double x, double y, const char *name, bool lit)
-{
-    const double width = fmax(18, canvas_text_width(pad, TEXT_SMALL, name) + 10);
-    canvas_box(pad, (box){x, y - 9, width, 18}, 4, lit ? COLOUR_ACCENT : COLOUR_RAISED);
-    canvas_text(pad, x + width / 2, y,
-                (style){TEXT_SMALL, lit ? COLOUR_WELL : COLOUR_TEXT, ALIGN_CENTRE}, name);
-}
-
-static void add_line(column *at, double size, rgba colour, const char *text)
-{
-    canvas_text(at->pad, at->left, at->y + 0.75 * size, (style){size, colour, ALIGN_LEFT, INNER},
-                text);
-    at->y += 1.5 * size;
-}
-
-static void add_rule(column *at)
-{
-    canvas_box(at->pad, (box){at->left, at->y + 8, INNER, 1}, 0, COLOUR_RAISED);
-    at->y += 17;
-}
-
-/* `key` may be NULL. */
-static void add_row(column *at, const char *key, const char *label, const char *value)
-{
-    const double height = key ? ROW : ROW - 4;
-    const double y = at->y + height / 2;
-    const double indent = key ? KEY_COLUMN : 0;
-    const double room = INNER - indent - canvas_text_width(at->pad, TEXT_BODY, label) - 8;
-    if (key)
-        draw_key(at->pad, at->left, y, key, false);
-    canvas_text(at->pad, at->left + indent, y, (style){TEXT_BODY, COLOUR_FAINT}, label);
-    canvas_text(at->pad, at->left + INNER, y, (style){TEXT_BODY, COLOUR_TEXT, ALIGN_RIGHT, room},
-                value);
-    at->y += height;
-}
 
 static void describe_array(const slicer *volume, const char *place, char *text, size_t room)
 {
@@ -59,19 +16,19 @@ static void describe_array(const slicer *volume, const char *place, char *text, 
              all->bands, all->bands == 1 ? "" : "s", place);
 }
 
-static void add_slice(column *at, const slicer *volume)
+/* With buttons for the other files, if there are any. */
+static void add_name(column *at, const viewer_state *state)
 {
-    char text[64];
-    snprintf(text, sizeof text, "%c = %d of 0–%d", "xyz"[volume->axis],
-             volume -> places[volume->axis], slicer_length(volume, volume->axis) - 1);
-    if (volume->raster.extent.depth > 1)
-        add_row(at, "J K A", "Slice", text);
-    snprintf(text, sizeof text, "%d, %d, %d in colour", volume->bands[0], volume->bands[1],
-             volume->bands[2]);
-    if (volume->band >= 0)
-        snprintf(text, sizeof text, "%d", volume->band);
-    if (volume->raster.bands > 1)
-        add_row(at, "N", "Band", text);
+    enum { BUTTONS = 44 };
+    const bool has_others = state->file_count > 1;
+    canvas_text(at->pad, at->left, at->y + 12,
+                (style){TEXT_LARGE, COLOUR_TEXT, ALIGN_LEFT, PANEL_INNER - has_others * BUTTONS},
+                source_name(&state->source));
+    if (has_others) {
+        add_small_button(at, BUTTONS / 2.0, KEY_LEFT, "←");
+        add_small_button(at, 0, KEY_RIGHT, "→");
+    }
+    at->y += 24;
 }
 
 static void add_file(column *at, const viewer_state *state)
@@ -81,7 +38,7 @@ static void add_file(column *at, const viewer_state *state)
     const qd_image *image = &picture->image;
     char text[128];
     char place[64] = "";
-    add_line(at, TEXT_LARGE, COLOUR_TEXT, source_name(picture));
+    add_name(at, state);
     for (int i = 0; state->file_count > 1 && i < state->file_count; i++)
         if (state->files[i].path == picture->path)
             snprintf(place, sizeof place, " · file %d of %d", i + 1, state->file_count);
@@ -106,57 +63,18 @@ static void add_file(column *at, const viewer_state *state)
     }
 }
 
-/* As many rows as there are numbered modes, scrolled just far enough to show the current one. */
-static void add_modes(column *at, const viewer_state *state)
-{
-    const int current = (int)(state->settings.mode - state->modes);
-    const int first = qd_max(current + 1 - NUMBERED_MODES, 0);
-    for (int i = first; i < first + NUMBERED_MODES; i++, at->y += MODE_ROW) {
-        const bool lit = i == current;
-        const char key[] = {(char)(i < NUMBERED_MODES ? MODE_KEYS[i] : 'M'), '\0'};
-        const double y = at->y + MODE_ROW / 2.0;
-        if (lit)
-            canvas_box(at->pad, (box){at->left - 4, at->y, INNER + 8, MODE_ROW}, 6, COLOUR_RAISED);
-        draw_key(at->pad, at->left, y, key, lit);
-        canvas_text(at->pad, at->left + KEY_COLUMN, y,
-                    (style){TEXT_BODY, lit ? COLOUR_TEXT : COLOUR_FAINT}, state->modes[i].title);
-    }
-}
-
-static void add_settings(column *at, const viewer_state *state)
-{
-    const settings *chosen = &state->settings;
-    static const char *const keys[] = {[ARROW_KNOB] = "↓ ↑", [BRACKET_KNOB] = "[ ]"};
-    const mode *shown = chosen->mode;
-    for (int i = 0; i < KNOBS; i++)
-        if (shown->knobs[i].param)
-            add_row(at, keys[i], shown->knobs[i].label,
-                    settings_get(chosen, shown->knobs[i].param));
-    if (qd_method_can(chosen->method, QD_HAS_PAPER_PRESET))
-        add_row(at, "P", "Version", chosen->preset == QD_PRESET_PAPER ? "the paper's" : "best");
-    if (settings_get(chosen, "seed"))
-        add_row(at, "R", "Seed", settings_get(chosen, "seed"));
-    if (shown->paints) {
-        char value[16];
-        snprintf(value, sizeof value, "%d", state->brush.size);
-        add_row(at, "↓ ↑", state->brush.erases ? "Eraser size" : "Brush size", value);
-    }
-    add_row(at, "V", "View", shown->views[state->view].title);
-    add_slice(at, &state->source.volume);
-}
-
 static void add_legend(column *at, const source *picture, const result *shown)
 {
     float colours[QD_MAX_CLASSES][3];
     const int count = class_colours(picture, shown, colours);
     for (int k = 0; k < count; k++) {
-        const double width = (double)INNER / count;
+        const double width = (double)PANEL_INNER / count;
         rgba packed = 255;
         for (int c = 0; c < 3; c++)
             packed |= (rgba)lroundf(255 * colours[k][c]) << (24 - 8 * c);
         canvas_box(at->pad, (box){at->left + k * width, at->y + 6, width, 12}, 0, packed);
     }
-    at->y += 20;
+    at->y += count > 0 ? 20 : 0;
 }
 
 static const char *status_of(const viewer_state *state, const qd_report *report)
@@ -174,64 +92,76 @@ static void add_progress(column *at, const viewer_state *state, const run *runni
 {
     const qd_report *report = &running->report;
     const rgba colour = report->stop == QD_STOP_NONE ? COLOUR_ACCENT : COLOUR_GOOD;
-    char text[64];
-    canvas_text(at->pad, at->left + INNER, at->y + 10,
+    draw_hover(at->pad, at->state, (box){at->left - 4, at->y, PANEL_INNER + 8, 31}, ' ');
+    canvas_text(at->pad, at->left + PANEL_INNER, at->y + 10,
                 (style){TEXT_BODY, COLOUR_FAINT, ALIGN_RIGHT}, running->job ? report->stage : "");
     add_line(at, TEXT_BODY, colour, running->job ? status_of(state, report) : "Idle");
-    canvas_box(at->pad, (box){at->left, at->y + 3, INNER, 4}, 2, COLOUR_RAISED);
-    canvas_box(at->pad, (box){at->left, at->y + 3, fmax(4, INNER * report->fraction), 4}, 2,
+    canvas_box(at->pad, (box){at->left, at->y + 3, PANEL_INNER, 4}, 2, COLOUR_RAISED);
+    canvas_box(at->pad, (box){at->left, at->y + 3, fmax(4, PANEL_INNER * report->fraction), 4}, 2,
                colour);
     at->y += 13;
+}
+
+static void add_figures(column *at, const viewer_state *state, const run *running)
+{
+    const qd_report *report = &running->report;
+    char text[64];
     snprintf(text, sizeof text, "%d", report->iterations);
-    add_row(at, NULL, "Iteration", text);
+    add_figure(at, "Iteration", text);
     const char *traced = state->settings.method->traced;
     const bool solves = traced && strcmp(traced, "residual") == 0;
     const double measure = solves ? report->residual : report->temperature;
     snprintf(text, sizeof text, "%.3g", measure);
     if (running->sample_count && isfinite(report->lower_bound)) {
         snprintf(text, sizeof text, "%.0f", report->lower_bound);
-        add_row(at, NULL, "Lower bound (green)", text);
+        add_figure(at, "Lower bound (green)", text);
     } else {
-        add_row(at, NULL, solves ? "Residual" : "Temperature", measure > 0 ? text : "–");
+        add_figure(at, solves ? "Residual" : "Temperature", measure > 0 ? text : "–");
     }
     snprintf(text, sizeof text, "%.2f ms", 1000 * running->step_seconds);
-    add_row(at, NULL, "Time per iteration", running->sample_count ? text : "–");
+    add_figure(at, "Time per iteration", running->sample_count ? text : "–");
     const double energy =
         running->sample_count ? running->samples[running->sample_count - 1].energy : 0;
     snprintf(text, sizeof text, "%.*f", fabs(energy) < 1000 ? 3 : 0, energy);
-    add_row(at, NULL, "Energy (log plot)", energy != 0 ? text : "–");
+    add_figure(at, "Energy (log plot)", energy != 0 ? text : "–");
 }
 
 static void add_footer(column *at, const viewer_state *state)
 {
-    static const char *const hints[][2] = {{"H", "Help"}, {"S", "Save"}, {"Q", "Quit"}};
-    for (int i = 0; i < QD_COUNT(hints); i++) {
-        const double x = at->left + i * INNER / 3.0;
-        draw_key(at->pad, x, at->y + 9, hints[i][0], false);
-        canvas_text(at->pad, x + 26, at->y + 9, (style){TEXT_BODY, COLOUR_FAINT}, hints[i][1]);
-    }
-    at->y += ROW;
+    const labelled_key all[] = {
+        {' ', "␣", state->paused ? "Go on" : "Pause"},
+        {'.', NULL, "Step"},
+        {KEY_TAB, "Tab", "Split", state->split},
+        {'-', "−", "Smaller", .is_idle = state->camera.zoom == 1},
+        {'+', NULL, "Larger"},
+        {'0', NULL, "Fit"},
+        {'h', NULL, "Help", state->help},
+        {'s', NULL, strokes_are_unsaved(state_strokes(state)) ? "Save •" : "Save"},
+        {'q', NULL, "Quit"}};
+    add_buttons(at, all, QD_COUNT(all), 3);
+    at->y += 2;
     add_line(at, TEXT_SMALL, COLOUR_FAINT, qd_gl_renderer(state->context->gl));
 }
 
-void draw_panel(canvas *pad, const viewer_state *state, const run *running)
+/* The figures and the plot take the room that the controls leave. */
+void draw_panel(canvas *pad, viewer_state *state, const run *running)
 {
-    enum { FOOTER = 52, TALLEST_PLOT = 260 };
+    enum { FOOTER = 94, FIGURES = 80, LOWEST_PLOT = 56, TALLEST_PLOT = 260 };
     const double left = camera_viewport(&state->camera).width / state->camera.unit;
     const double height = state->camera.height / state->camera.unit;
     canvas_box(pad, (box){left, 0, PANEL_WIDTH + 1, height}, 0, COLOUR_PANEL);
-    column at = {pad, left + PADDING, 12};
+    column at = {pad, state, left + PANEL_PADDING, 12};
     add_file(&at, state);
     add_rule(&at);
-    add_modes(&at, state);
-    add_rule(&at);
-    add_settings(&at, state);
-    if (!state->settings.mode->paints)
-        add_legend(&at, &state->source, &running->shown);
+    add_controls(&at);
+    add_legend(&at, &state->source, &running->shown);
     add_rule(&at);
     add_progress(&at, state, running);
-    const double room = height - FOOTER - at.y - 18;
-    draw_plot(pad, (box){at.left, at.y + 6, INNER, fmin(room, TALLEST_PLOT)}, running);
+    if (at.y + FIGURES <= height - FOOTER)
+        add_figures(&at, state, running);
+    const double room = height - FOOTER - at.y - 14;
+    if (room >= LOWEST_PLOT)
+        draw_plot(pad, (box){at.left, at.y + 6, PANEL_INNER, fmin(room, TALLEST_PLOT)}, running);
     at.y = height - FOOTER;
     add_footer(&at, state);
 }

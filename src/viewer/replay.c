@@ -1,5 +1,6 @@
 /* The viewer with no window: a list of keys, and a framebuffer on a headless context. */
 #include <GL/glew.h>
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,11 +9,13 @@
 #include "gl/gl.h"
 #include "viewer/app.h"
 #include "viewer/input.h"
+#include "viewer/stroke_file.h"
 
 typedef struct event {
-    enum { EVENT_KEY, EVENT_WHEEL, EVENT_DRAG } kind;
+    enum { EVENT_KEY, EVENT_WHEEL, EVENT_DRAG, EVENT_DROP } kind;
     int key;
     double numbers[4];
+    const char *path; /* within the word */
 } event;
 
 /* As "PREFIX1,2,3", with exactly `count` numbers. */
@@ -42,19 +45,29 @@ static bool parse_event(const char *word, event *parsed)
                  {"pageup", KEY_PAGE_UP}, {"pagedown", KEY_PAGE_DOWN},
                  {"esc", KEY_ESCAPE},     {"escape", KEY_ESCAPE},
                  {"period", '.'},         {"bracketleft", '['},
-                 {"bracketright", ']'}};
+                 {"bracketright", ']'},   {"enter", KEY_ENTER},
+                 {"delete", KEY_DELETE}};
     *parsed = (event){.kind = EVENT_KEY, .key = word[1] ? 0 : word[0]};
     for (int i = 0; i < QD_COUNT(names); i++)
         if (strcasecmp(word, names[i].name) == 0)
             parsed->key = names[i].key;
-    if (parse_numbers(word, "wheel:", 3, parsed->numbers))
+    const bool with_shift = strncasecmp(word, "ctrl+shift+", 11) == 0;
+    if (strncasecmp(word, "ctrl+", 5) == 0 && strlen(word) == (with_shift ? 12 : 6))
+        parsed->key = input_shortcut(tolower((unsigned char)word[strlen(word) - 1]), with_shift);
+    if (parse_numbers(word, "wheel:", 3, parsed->numbers)) {
         parsed->kind = EVENT_WHEEL;
-    else if (parse_numbers(word, "drag:", 4, parsed->numbers))
+    } else if (parse_numbers(word, "drag:", 4, parsed->numbers)) {
         parsed->kind = EVENT_DRAG;
+    } else if (parse_numbers(word, "click:", 2, parsed->numbers)) {
+        parsed->kind = EVENT_DRAG;
+        memcpy(parsed->numbers + 2, parsed->numbers, 2 * sizeof(double));
+    } else if (strncmp(word, "drop:", 5) == 0 && word[5]) {
+        *parsed = (event){EVENT_DROP, .path = word + 5};
+    }
     return parsed->kind != EVENT_KEY || parsed->key != 0;
 }
 
-enum { LONGEST_WORD = 64 };
+enum { LONGEST_WORD = PATH_MAX };
 
 /* False at the end of the keys. */
 static bool next_word(const char **keys, char word[LONGEST_WORD])
@@ -81,6 +94,10 @@ static void send(viewer_state *state, const event *one)
 {
     if (one->kind == EVENT_KEY) {
         input_key(state, one->key, false);
+        return;
+    }
+    if (one->kind == EVENT_DROP) {
+        drop_files(state, 1, &one->path);
         return;
     }
     input_move(state, one->numbers[0], one->numbers[1]);
@@ -112,6 +129,8 @@ static qd_status play(app *viewer, const char *keys)
         parse_event(word, &parsed);
         if (parsed.key == 'q' || parsed.key == 'Q' || parsed.key == KEY_ESCAPE)
             QD_TRY(run_until_idle(viewer)); /* in case it is the first key */
+        else if (parsed.kind == EVENT_DRAG && viewer->state.clickable.count == 0)
+            QD_TRY(app_draw(viewer)); /* which lists the buttons */
         send(&viewer->state, &parsed);
         QD_TRY(run_until_idle(viewer));
     }
@@ -149,6 +168,7 @@ static qd_status replay(app *viewer, const viewer_options *options, const char *
                         qd_image *screenshot)
 {
     QD_TRY(app_open(viewer, options));
+    viewer->state.is_scripted = true;
     camera *view = &viewer->state.camera;
     const double scale = options->scale > 0 ? options->scale : 1;
     camera_resize(view, (int)(options->width * scale), (int)(options->height * scale), scale);

@@ -4,6 +4,7 @@
 
 #include "core/context.h"
 #include "core/numeric.h"
+#include "viewer/stroke_layer.h"
 
 /* A run takes at least this many frames, if it has the iterations. */
 enum { FRAMES_IN_A_RUN = 150 };
@@ -11,18 +12,26 @@ enum { FRAMES_IN_A_RUN = 150 };
 static void copy_report(run *self)
 {
     self->report = *qd_job_report(self->job);
-    if (self->mode->stage)
-        self->report.stage = self->mode->stage;
+    if (self->settings.mode->stage)
+        self->report.stage = self->settings.mode->stage;
     self->shown_view = NULL;
 }
 
 static qd_status feed_image(run *self, const inputs *given)
 {
-    const qd_input all[] = {{qd_method_input(self->method, 0)->name, given->image,
-                             .flags = QD_INPUT_FOLLOWS | qd_metadata_flags(given->metadata)},
-                            {"marks", given->strokes},
-                            {"start", given->previous}};
-    return qd_job_feed_inputs(self->job, all, !self->mode->paints ? 1 : given->previous ? 3 : 2);
+    const box *bounds = &given->bounds;
+    const qd_array numbers = {1, QD_F64, QD_SHAPE(4), NULL,
+                              (double[]){bounds->x, bounds->y, bounds->width, bounds->height}};
+    qd_input all[4] = {{qd_method_input(self->settings.method, 0)->name, given->image,
+                        .flags = QD_INPUT_FOLLOWS | qd_metadata_flags(given->metadata)}};
+    int count = 1;
+    if (self->settings.mode->paints && has_marks(given->strokes))
+        all[count++] = (qd_input){self->settings.mode->strokes, given->strokes};
+    if (given->previous)
+        all[count++] = (qd_input){"start", given->previous};
+    if (bounds->width > 0)
+        all[count++] = (qd_input){"box", .array = &numbers};
+    return qd_job_feed_inputs(self->job, all, count);
 }
 
 static qd_status feed_array(run *self, const inputs *given)
@@ -30,19 +39,20 @@ static qd_status feed_array(run *self, const inputs *given)
     double sides[3];
     double nodata = qd_metadata_nodata(given->metadata);
     qd_metadata_spacing(given->metadata, sides);
-    const qd_input all[] = {{qd_method_input(self->method, 0)->name, .array = given->array,
+    const qd_input all[] = {{qd_method_input(self->settings.method, 0)->name, .array = given->array,
                              qd_metadata_flags(given->metadata)},
                             {"spacing", .array = &(qd_array){1, QD_F64, QD_SHAPE(3), NULL, sides}},
                             {"nodata", .array = &(qd_array){0, QD_F64, NULL, NULL, &nodata}}};
     return qd_job_feed_inputs(self->job, all, QD_COUNT(all));
 }
 
-static qd_status feed(run *self, const inputs *given)
+qd_status run_feed(run *self, const inputs *given)
 {
+    self->sample_count = 0;
     QD_TRY((given->array ? feed_array : feed_image)(self, given));
     copy_report(self);
     /* A picture that is made in one go appears at the first step, so that a pause holds it too. */
-    if (!qd_method_can(self->method, QD_ITERATES) && !self->mode->video_arguments)
+    if (!qd_method_can(self->settings.method, QD_ITERATES) && !self->settings.mode->needs_video)
         self->report = (qd_report){self->report.device, self->report.renderer, self->report.stage,
                                    .lower_bound = -INFINITY};
     return self->points_job ? qd_job_feed(self->points_job, given->image) : QD_OK;
@@ -51,19 +61,17 @@ static qd_status feed(run *self, const inputs *given)
 qd_status run_start(run *self, qd_context *context, const inputs *given, const settings *chosen)
 {
     run_end(self);
-    const char *other = chosen->mode->views[given->view].method;
-    self->mode = chosen->mode;
-    self->method = other ? qd_method_find(other) : chosen->method;
+    self->settings = settings_in_view(chosen, given->view);
     self->is_warm = given->previous != NULL;
     self->is_on_array = given->array != NULL;
     qd_setting moved[QD_MAX_PARAMS];
     QD_TRY(qd_frame_create(context, &self->frame));
-    QD_TRY(qd_job_create(context, self->method, other ? QD_PRESET_BEST : chosen->preset, moved,
-                         other ? 0 : settings_list(chosen, moved), &self->job));
-    if (self->mode->points_method)
-        QD_TRY(qd_job_create(context, qd_method_find(self->mode->points_method), QD_PRESET_BEST,
-                             NULL, 0, &self->points_job));
-    return feed(self, given);
+    QD_TRY(qd_job_create(context, self->settings.method, self->settings.preset, moved,
+                         settings_list(&self->settings, moved), &self->job));
+    if (self->settings.mode->points_method)
+        QD_TRY(qd_job_create(context, qd_method_find(self->settings.mode->points_method),
+                             QD_PRESET_BEST, NULL, 0, &self->points_job));
+    return run_feed(self, given);
 }
 
 static void clear_result(result *shown)
@@ -100,8 +108,9 @@ static qd_status record_energy(run *self)
     *latest = (energy_sample){.iteration = self->report.iterations,
                               .bound = self->report.lower_bound,
                               .stage = self->report.stage};
-    return qd_method_can(self->method, QD_HAS_ENERGY) ? qd_job_energy(self->job, &latest->energy)
-                                                      : QD_OK;
+    return qd_method_can(self->settings.method, QD_HAS_ENERGY)
+               ? qd_job_energy(self->job, &latest->energy)
+               : QD_OK;
 }
 
 qd_status run_advance(run *self, double seconds)
@@ -126,8 +135,7 @@ qd_status run_advance(run *self, double seconds)
 qd_status run_next_frame(run *self, const qd_image *frame, double seconds)
 {
     const double deadline = qd_now() + seconds;
-    self->sample_count = 0;
-    QD_TRY(feed(self, &(inputs){frame}));
+    QD_TRY(run_feed(self, &(inputs){frame}));
     while (run_is_going(self) && (self->sample_count == 0 || qd_now() < deadline))
         QD_TRY(run_advance(self, 0));
     return QD_OK;
@@ -141,7 +149,7 @@ static qd_status show_frame(run *self)
 
 qd_status run_present(run *self, int view)
 {
-    const mode_view *wanted = self->job ? &self->mode->views[view] : NULL;
+    const mode_view *wanted = self->job ? &self->settings.mode->views[view] : NULL;
     /* Before the first iteration there is nothing to show but the photo. */
     if (!wanted || self->shown_view == wanted ||
         (run_is_going(self) && !self->is_warm && self->report.iterations == 0))
@@ -156,8 +164,7 @@ qd_status run_present(run *self, int view)
         QD_TRY(qd_job_output_array(self->points_job, wanted->points, &shown->points));
     if (wanted->graph)
         QD_TRY(qd_job_output_array(self->job, wanted->graph, &shown->graph));
-    const char *output =
-        wanted->final_output && !run_is_going(self) ? wanted->final_output : wanted->output;
+    const char *output = run_is_going(self) ? wanted->output : view_output(wanted);
     if (!output)
         return QD_OK;
     if (self->is_on_array)

@@ -2,6 +2,7 @@
 #ifndef QD_VIEWER_RUN_H
 #define QD_VIEWER_RUN_H
 
+#include "viewer/camera.h"
 #include "viewer/settings.h"
 #include "viewer/slicer.h"
 
@@ -22,6 +23,7 @@ typedef struct inputs {
     int view;
     const qd_metadata *metadata; /* of the image or the array; or NULL */
     const qd_array *array;       /* in place of the image; or NULL */
+    box bounds; /* the cut-out's box in the image's pixels, if the strokes lack it; or empty */
 } inputs;
 
 /* A job's current result, ready to draw. */
@@ -38,10 +40,9 @@ typedef struct result {
 typedef struct run {
     qd_job *job; /* NULL after a failure, or with no strokes to start from */
     qd_job *points_job;
-    qd_frame *frame; /* holds the texture on show */
-    const mode *mode;
-    const qd_method *method; /* the job's */
-    qd_report report;        /* as of the latest step */
+    qd_frame *frame;   /* holds the texture on show */
+    settings settings; /* the job's */
+    qd_report report;  /* as of the latest step */
     bool is_on_array;
     bool is_warm;        /* it started from an earlier result */
     double step_seconds; /* of the latest iterations */
@@ -53,6 +54,9 @@ typedef struct run {
 
 /* Needs ending even after a failure. */
 qd_status run_start(run *self, qd_context *context, const inputs *given, const settings *chosen);
+
+/* Feeds the job again. The result on show stays until the next iteration. */
+qd_status run_feed(run *self, const inputs *given);
 
 /* Feeds a video's next frame, and runs to the end unless that takes more than `seconds`. */
 qd_status run_next_frame(run *self, const qd_image *frame, double seconds);

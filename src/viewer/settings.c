@@ -1,11 +1,11 @@
 #include "viewer/settings.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/context.h"
-#include "platform/input.h"
 
 static const qd_param *param_of(const settings *self, const char *name)
 {
@@ -154,56 +154,30 @@ bool settings_turn(settings *self, const knob *turned, int direction)
     return true;
 }
 
-/* As one word for a POSIX shell, which the command will not take for a flag. */
-static void write_path(FILE *line, const char *path)
+bool settings_is_on(const settings *self, const char *param)
 {
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:@";
-    const char *quote = path[strspn(path, plain)] ? "'" : "";
-    fprintf(line, " %s%s", quote, path[0] == '-' ? "./" : "");
-    for (const char *c = path; *c; c++) {
-        if (*c == '\'')
-            fputs("'\\''", line);
-        else
-            fputc(*c, line);
-    }
-    fputs(quote, line);
+    const char *value = settings_get(self, param);
+    return value && strcmp(value, "0") != 0;
 }
 
-char *settings_command(const settings *self, const qd_context_params *device,
-                       const reading_flags *loading, const char *input, int frame,
-                       const char *marks, const char *output)
+bool settings_switch(settings *self, int key)
 {
-    qd_bytes text = {0};
-    FILE *line = open_memstream(&text.data, &text.size);
-    if (!line)
-        return NULL;
-    fprintf(line, "quadrille %s", self->method->name);
-    write_path(line, input);
-    if (marks)
-        write_path(line, marks);
-    const char *flag = picture_output(self->method)->flag;
-    fprintf(line, strcmp(flag, "output") == 0 ? " -o" : " --%s", flag);
-    write_path(line, output);
-    if (frame >= 0)
-        fprintf(line, " --frames %d", frame);
-    if (loading->params.nodata)
-        fprintf(line, " --nodata %.17g", *loading->params.nodata);
-    const double *sides = qd_method_input(self->method, 0)->takes_volumes ? loading->spacing : NULL;
-    for (int axis = 0; sides && axis < 3 && sides[axis] > 0; axis++)
-        fprintf(line, "%s%.15g", axis == 0 ? " --spacing " : ",", sides[axis]);
-    if (self->preset == QD_PRESET_PAPER && qd_method_can(self->method, QD_HAS_PAPER_PRESET))
-        fputs(" --paper", line);
-    qd_setting moved[QD_MAX_PARAMS];
-    for (int i = 0, count = settings_list(self, moved); i < count; i++) {
-        fprintf(line, " --%s", moved[i].name);
-        if (param_of(self, moved[i].name)->type != QD_PARAM_SWITCH)
-            fprintf(line, " %s", moved[i].value);
-    }
-    if (device->gl_index >= 0)
-        fprintf(line, " --device gl:%d", device->gl_index);
-    else if (device->device == QD_DEVICE_GL)
-        fputs(" --device gl", line);
-    fclose(line);
-    return text.data;
+    const mode_switch *all = self->mode->switches;
+    bool is_known = false;
+    for (int i = 0; i < MAX_SWITCHES; i++)
+        is_known |= all[i].param && all[i].key == key && param_of(self, all[i].param);
+    for (int i = 0; is_known && i < MAX_SWITCHES && all[i].param; i++)
+        set(self, all[i].param,
+            all[i].key == key && !settings_is_on(self, all[i].param) ? "1" : "0");
+    return is_known;
+}
+
+settings settings_in_view(const settings *self, int view)
+{
+    const char *other = self->mode->views[view].method;
+    if (!other)
+        return *self;
+    settings defaults = {self->mode, qd_method_find(other)};
+    set_preset(&defaults, QD_PRESET_BEST);
+    return defaults;
 }

@@ -33,10 +33,13 @@ bool settings_turn(settings *self, const knob *turned, int direction);
 /* Lists those that are not the preset's, and returns their number. */
 int settings_list(const settings *self, qd_setting moved[QD_MAX_PARAMS]);
 
-/* The shell command that writes the same result, to be freed. `frame` is -1 for a picture, and
- * `marks` may be NULL. NULL when out of memory. */
-char *settings_command(const settings *self, const qd_context_params *device,
-                       const reading_flags *loading, const char *input, int frame,
-                       const char *marks, const char *output);
+/* False too if the method has no such switch. */
+bool settings_is_on(const settings *self, const char *param);
+
+/* Turns the mode's switch of that key on or off, and its others off. False if it has none. */
+bool settings_switch(settings *self, int key);
+
+/* Those that run for the view, which may have a method of its own. */
+settings settings_in_view(const settings *self, int view);
 
 #endif

@@ -56,9 +56,11 @@ static void warm_up(void *user)
         self->done[self->done_count++ % REMEMBERED] = self->key;
     for (int i = 0; i < MAX_VIEWS && !self->cancelled; i++) {
         const mode_view *view = &chosen->mode->views[i];
-        if (view->output && view->method == chosen->mode->views[given.view].method)
-            qd_job_output_frame(trial.job, view->final_output ? view->final_output : view->output,
-                                trial.frame);
+        if (!view->output || view->method != chosen->mode->views[given.view].method)
+            continue;
+        qd_job_output_frame(trial.job, view->output, trial.frame);
+        if (view->final_output)
+            qd_job_output_frame(trial.job, view->final_output, trial.frame);
     }
     run_end(&trial);
     qd_image_free(&self->image);

@@ -1,9 +1,12 @@
 #include "viewer/state.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "viewer/saver.h"
+
+enum { FIRST_BRUSH_SIZE = 8 };
 
 void state_tell(viewer_state *self, bool is_error, const char *headline, const char *detail)
 {
@@ -44,6 +47,7 @@ static qd_status open_source(viewer_state *self, const char *path)
     self->source_serial++;
     self->dragging = DRAG_NONE;
     self->wants_restart = self->wants_frame = true;
+    state_reset_tool(self);
     return QD_OK;
 }
 
@@ -53,9 +57,13 @@ static bool append_file(viewer_state *self, const char *path)
     if (!grown)
         return false;
     self->files = grown;
-    grown[self->file_count] = (entry){.path = strdup(path)};
-    if (!grown[self->file_count].path)
+    const entry added = {strdup(path), calloc(PAINTINGS, sizeof(strokes))};
+    if (!added.path || !added.painted) {
+        free(added.path);
+        free(added.painted);
         return false;
+    }
+    grown[self->file_count] = added;
     self->file_count++;
     return true;
 }
@@ -113,12 +121,49 @@ void state_show_slice(viewer_state *self, bool has_changed)
     self->wants_restart |= !state_works_on_array(self);
 }
 
-strokes *state_strokes(viewer_state *self)
+const entry *state_entry(const viewer_state *self, int index)
 {
-    for (int i = 0; i < self->file_count; i++)
-        if (self->files[i].path == self->source.path)
-            return &self->files[i].painted;
-    return &self->sample_strokes;
+    return index < 0 ? &self->sample : &self->files[index];
+}
+
+strokes *state_strokes(const viewer_state *self)
+{
+    int index = self->file_count - 1;
+    while (index >= 0 && self->files[index].path != self->source.path)
+        index--;
+    return &state_entry(self, index)->painted[self->settings.mode->paints];
+}
+
+const mode *state_painter(const viewer_state *self, painting kind)
+{
+    const mode *found = self->modes;
+    while (found->paints != kind && found + 1 < self->modes + self->mode_count)
+        found++;
+    return found;
+}
+
+void state_reset_tool(viewer_state *self)
+{
+    self->brush.tool = 0;
+    for (int i = 0; i < MAX_TOOLS; i++)
+        if (self->settings.mode->tools[i].action == TOOL_BOX &&
+            strokes_are_empty(state_strokes(self)))
+            self->brush.tool = i;
+    self->brush.main_tool = self->brush.tool;
+}
+
+box state_dragged_box(const viewer_state *self)
+{
+    const double *from = self->box_drag.fixed;
+    const double *to = self->box_drag.moving;
+    return (box){fmin(from[0], to[0]), fmin(from[1], to[1]), fabs(to[0] - from[0]),
+                 fabs(to[1] - from[1])};
+}
+
+bool state_shows_cutout(const viewer_state *self)
+{
+    const look shown = self->settings.mode->views[self->view].look;
+    return shown == LOOK_CUTOUT || shown == LOOK_CUTOUT_HINTS;
 }
 
 static settings *remembered_for(viewer_state *self, const mode *wanted)
@@ -140,6 +185,8 @@ void state_choose_mode(viewer_state *self, const mode *chosen)
             settings_toggle_preset(&self->settings);
         self->view = 0;
         self->dragging = DRAG_NONE;
+        self->shows_picker = false;
+        state_reset_tool(self);
     }
     self->settings.mode = chosen;
     settings_apply(&self->settings, chosen->fixed, MAX_FIXED);
@@ -167,12 +214,14 @@ qd_status state_start(viewer_state *self, qd_context *context, const viewer_opti
 {
     *self = (viewer_state){.options = options,
                            .context = context,
-                           .brush = {.size = FIRST_BRUSH_SIZE},
+                           .brush = {.size = FIRST_BRUSH_SIZE, .colour = hsv_of(palette[0])},
+                           .backdrop = {.value = 1},
+                           .sample.painted = calloc(PAINTINGS, sizeof(strokes)),
                            .divider = 0.5,
                            .saver = saver_create(&options->device, options->drafts)};
     self->modes = modes_create(&self->mode_count);
     self->remembered = self->modes ? calloc((size_t)self->mode_count, sizeof(settings)) : NULL;
-    if (!self->saver || !self->remembered)
+    if (!self->saver || !self->remembered || !self->sample.painted)
         return qd_out_of_memory(context);
     choose_first_mode(self);
     state_add_files(self, options->file_count, options->files);
@@ -183,11 +232,13 @@ void state_free(viewer_state *self)
 {
     saver_destroy(self->saver);
     source_free(&self->source);
-    for (int i = 0; i < self->file_count; i++) {
-        free(self->files[i].path);
-        strokes_free(&self->files[i].painted);
+    for (int i = -1; i < self->file_count; i++) {
+        const entry *file = state_entry(self, i);
+        for (int kind = 0; file->painted && kind < PAINTINGS; kind++)
+            strokes_free(&file->painted[kind]);
+        free(file->painted);
+        free(file->path);
     }
-    strokes_free(&self->sample_strokes);
     free(self->files);
     free(self->remembered);
     free(self->modes);

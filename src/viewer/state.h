@@ -2,19 +2,45 @@
 #ifndef QD_VIEWER_STATE_H
 #define QD_VIEWER_STATE_H
 
-#include "viewer/camera.h"
+#include "viewer/buttons.h"
+#include "viewer/colour.h"
 #include "viewer/settings.h"
 #include "viewer/source.h"
 #include "viewer/strokes.h"
 #include "viewer/viewer.h"
 
-typedef enum drag { DRAG_NONE, DRAG_PICTURE, DRAG_DIVIDER, DRAG_STROKE } drag;
+typedef enum drag {
+    DRAG_NONE,
+    DRAG_PICTURE,
+    DRAG_DIVIDER,
+    DRAG_STROKE,
+    DRAG_BOX,
+    DRAG_EYEDROPPER,
+    DRAG_SHADE, /* this and the next are in the colour picker */
+    DRAG_HUE
+} drag;
+
+typedef enum question { ASKS_NOTHING, ASKS_TO_SAVE, ASKS_ABOUT_DROP } question;
 
 /* A file of the list. Its strokes are kept while others are on show. */
 typedef struct entry {
-    char *path;
-    strokes painted;
+    char *path;       /* NULL for the sample */
+    strokes *painted; /* one for each kind of painting; they never move in memory */
 } entry;
+
+typedef struct brush {
+    int tool;      /* among the mode's */
+    int main_tool; /* that the eraser and the eyedropper give way to */
+    int size;      /* across, in layout units: on the screen it stays the same at any zoom */
+    hsv colour;
+    int swatch; /* of the palette, that was chosen last */
+} brush;
+
+/* A box that is being dragged, as two opposite corners in the picture's pixels. */
+typedef struct box_drag {
+    double fixed[2], moving[2];
+    bool moves[2]; /* along each axis */
+} box_drag;
 
 typedef struct viewer_state {
     const viewer_options *options;
@@ -25,20 +51,29 @@ typedef struct viewer_state {
     source source;
     int source_serial; /* rises with each picture that opens */
 
-    strokes sample_strokes;
+    entry sample;
     brush brush;
+    box_drag box_drag;
+    hsv backdrop; /* behind a cut-out, in place of the chequerboard */
+    bool has_backdrop;
 
     mode *modes;
     int mode_count;
     settings settings;
     settings *remembered; /* of the methods not on show, each at its first mode's index */
     int view;
-    bool paused, split, help;
+    bool paused, split, help, shows_picker;
     double divider; /* the split's place across the viewport, from 0 to 1 */
     camera camera;
     double pointer[2];
     double notches; /* of the wheel, short of a slice */
     drag dragging;
+    bool holds_shift, holds_control;
+    buttons clickable;
+
+    question question;
+    char dropped[PATH_MAX]; /* the file that it is about */
+    bool is_scripted;       /* then quitting asks nothing: the script has the strokes */
 
     struct {
         char headline[512], detail[2048];
@@ -46,7 +81,7 @@ typedef struct viewer_state {
     } message;
 
     /* Asked for, and not yet done. */
-    bool wants_restart, wants_frame, wants_quit;
+    bool wants_restart, wants_frame, wants_quit, wants_sample;
     bool strokes_changed, strokes_moved; /* since the last frame, and since the last restart */
     int wanted_steps;
     struct saver *saver;
@@ -74,8 +109,20 @@ bool state_works_on_array(const viewer_state *self);
 /* Call it with what a move of the slicer returns. */
 void state_show_slice(viewer_state *self, bool has_changed);
 
-/* Those of the picture on show. */
-strokes *state_strokes(viewer_state *self);
+/* Of the list, or the sample's at -1. */
+const entry *state_entry(const viewer_state *self, int index);
+
+/* Those of the picture and the mode on show. */
+strokes *state_strokes(const viewer_state *self);
+
+/* The mode that paints so. */
+const mode *state_painter(const viewer_state *self, painting kind);
+
+/* Takes up the box if the mode has one and nothing is painted, and otherwise the brush. */
+void state_reset_tool(viewer_state *self);
+
+box state_dragged_box(const viewer_state *self);
+bool state_shows_cutout(const viewer_state *self);
 
 void state_choose_mode(viewer_state *self, const mode *chosen);
 

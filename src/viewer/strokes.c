@@ -1,83 +1,93 @@
 #include "viewer/strokes.h"
 
-#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "core/context.h"
-#include "core/image.h"
+#include "core/numeric.h"
 
-/* Vivid colours, then the muted ones that photos are mostly made of. Grey means no colour. */
-const uint32_t palette[PALETTE_SIZE] = {0xc8322d, 0xe8792b, 0xf0c830, 0x9cc43c, 0x3c9a46, 0x2aa79b,
-                                        0x4a9fe0, 0x2f55b8, 0x7a4bb5, 0xc8489c, 0xf08ca0, 0x909090,
-                                        0x7e2c26, 0x7a4a2a, 0xb5834f, 0xe2ac8a, 0xf0dcb4, 0xa89a52,
-                                        0x5c7038, 0x46705f, 0xa4c4e4, 0x4c6482, 0x7c6884, 0xc08078};
-
-bool strokes_add(strokes *self, dab next)
+static void forget_undone(strokes *self)
 {
+    while (self->total > self->count)
+        qd_image_free(&self->edits[--self->total].layer);
+}
+
+bool strokes_add(strokes *self, const qd_image *picture, edit next)
+{
+    forget_undone(self);
     if (self->count == self->room) {
         const int room = 2 * self->room + 256;
-        dab *grown = realloc(self->dabs, (size_t)room * sizeof *grown);
-        if (!grown)
+        edit *grown = realloc(self->edits, (size_t)room * sizeof *grown);
+        if (!grown) {
+            qd_image_free(&next.layer);
             return false;
-        self->dabs = grown;
+        }
+        self->edits = grown;
         self->room = room;
     }
-    next.begins |= self->count == 0;
-    self->dabs[self->count++] = next;
+    next.continues &= self->count > 0;
+    next.serial = ++self->last_serial;
+    self->edits[self->count++] = next;
+    self->total = self->count;
+    self->width = picture->width;
+    self->height = picture->height;
     return true;
 }
 
 bool strokes_undo(strokes *self)
 {
     const bool had_any = self->count > 0;
-    while (self->count > 0 && !self->dabs[--self->count].begins)
+    while (self->count > 0 && self->edits[--self->count].continues)
         continue;
     return had_any;
 }
 
+bool strokes_redo(strokes *self)
+{
+    if (self->count == self->total)
+        return false;
+    do
+        self->count++;
+    while (self->count < self->total && self->edits[self->count].continues);
+    return true;
+}
+
 void strokes_free(strokes *self)
 {
-    free(self->dabs);
+    self->count = 0;
+    forget_undone(self);
+    free(self->edits);
     *self = (strokes){0};
 }
 
-static void draw_segment(const qd_image *layer, const dab *from, const dab *to, int step)
+int strokes_serial(const strokes *self)
 {
-    const uint8_t paint[4] = {(uint8_t)(to->colour >> 16), (uint8_t)(to->colour >> 8),
-                              (uint8_t)to->colour, 255};
-    const uint8_t *pixel = to->erases ? (const uint8_t[4]){0} : paint;
-    const double radius = fmax(to->radius / step, M_SQRT1_2); /* always reaches a pixel's centre */
-    const double x0 = from->x / step - 0.5;
-    const double y0 = from->y / step - 0.5;
-    const double dx = (to->x - from->x) / step;
-    const double dy = (to->y - from->y) / step;
-    const int left = (int)qd_clamp(x0 + fmin(dx, 0) - radius, 0, layer->width);
-    const int right = (int)qd_clamp(x0 + fmax(dx, 0) + radius + 1, 0, layer->width);
-    const int top = (int)qd_clamp(y0 + fmin(dy, 0) - radius, 0, layer->height);
-    const int bottom = (int)qd_clamp(y0 + fmax(dy, 0) + radius + 1, 0, layer->height);
-    for (int y = top; y < bottom; y++) {
-        for (int x = left; x < right; x++) {
-            const double along =
-                qd_clamp(((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy + 1e-12), 0, 1);
-            const double u = x - x0 - along * dx;
-            const double v = y - y0 - along * dy;
-            if (u * u + v * v <= radius * radius)
-                memcpy((uint8_t *)qd_image_row(layer, y) + 4 * x, pixel, 4);
-        }
-    }
+    return self->count > 0 ? self->edits[self->count - 1].serial : 0;
 }
 
-qd_status strokes_draw(qd_context *context, const strokes *self, const qd_image *like, int step,
-                       qd_image *layer)
+int strokes_first(const strokes *self)
 {
-    QD_TRY(qd_image_create(context, like->width, like->height, 4, QD_U8, layer));
-    for (int i = 0; i < self->count; i++)
-        draw_segment(layer, &self->dabs[self->dabs[i].begins ? i : i - 1], &self->dabs[i], step);
-    return QD_OK;
+    int first = qd_max(self->count - 1, 0);
+    while (first > 0 && self->edits[first].kind != EDIT_REPLACE)
+        first--;
+    return first;
 }
 
-bool has_marks(const qd_image *layer)
+box strokes_box(const strokes *self)
 {
-    return memchr(layer->data, 255, (size_t)layer->height * layer->stride) != NULL;
+    for (int i = self->count - 1; i >= 0; i--)
+        if (self->edits[i].kind == EDIT_BOX || self->edits[i].kind == EDIT_REPLACE)
+            return self->edits[i].bounds;
+    return (box){0};
+}
+
+bool strokes_are_empty(const strokes *self)
+{
+    for (int i = strokes_first(self); i < self->count; i++)
+        if (self->edits[i].kind == EDIT_PAINT || self->edits[i].layer.data)
+            return false;
+    return strokes_box(self).width == 0;
+}
+
+bool strokes_are_unsaved(const strokes *self)
+{
+    return strokes_serial(self) != self->saved_serial && !strokes_are_empty(self);
 }

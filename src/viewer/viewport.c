@@ -51,13 +51,6 @@ void viewport_show_strokes(viewport *self, const qd_image *layer)
     upload(layer->data ? layer : &(qd_image){1, 1, 4, QD_U8, 4, (uint8_t[4]){0}});
 }
 
-/* Hues a golden angle apart keep any two classes apart; lightness rises as the classes' does. */
-static double distinct_colour(int k, int count, int channel)
-{
-    const double hue = 4.2 + 2.39996 * k;
-    return 0.42 + 0.3 * k / qd_max(count - 1, 1) + 0.27 * cos(hue - channel * 2 * M_PI / 3);
-}
-
 /* NaN if the class has no mean in the band that the channel shows. */
 static double level_of(const source *picture, const double *mean, int channels, int channel)
 {
@@ -107,7 +100,9 @@ static void set_result(GLuint program, const viewer_state *state, const result *
     float colours[QD_MAX_CLASSES][3] = {{0}};
     class_colours(picture, shown, colours);
     glUniform3fv(glGetUniformLocation(program, "colours"), QD_MAX_CLASSES, colours[0]);
-    glUniform1i(glGetUniformLocation(program, "look"), (int)shown->look);
+    const look wanted = state->settings.mode->views[state->view].look;
+    glUniform1i(glGetUniformLocation(program, "look"),
+                (int)(state_shows_cutout(state) ? wanted : shown->look));
     glUniform1i(glGetUniformLocation(program, "channels"), shown->shape.channels);
     /* A result of a size of its own, such as a thumbnail, is spread over the picture. */
     const qd_image *preview = source_preview(picture);
@@ -127,6 +122,26 @@ static void set_result(GLuint program, const viewer_state *state, const result *
     glActiveTexture(GL_TEXTURE0);
 }
 
+/* Those of viewer/colours.frag and viewer/cutout.frag. */
+static void set_choices(GLuint program, const viewer_state *state)
+{
+    const uint32_t backdrop = rgb_of(state->backdrop);
+    glUniform4f(glGetUniformLocation(program, "backdrop"), colour_channel(backdrop, 0),
+                colour_channel(backdrop, 1), colour_channel(backdrop, 2), state->has_backdrop);
+    glUniform1i(glGetUniformLocation(program, "recolours"),
+                settings_is_on(&state->settings, "recolor"));
+    glUniform1i(glGetUniformLocation(program, "isFlat"), settings_is_on(&state->settings, "flat"));
+}
+
+static const char *shader_for(const viewer_state *state, const result *shown)
+{
+    if (state->settings.mode->paints == PAINTS_COLOURS)
+        return "viewer/colours.frag";
+    if (state_shows_cutout(state))
+        return "viewer/cutout.frag";
+    return shown->look >= LOOK_CLASS_MEANS ? "viewer/labels.frag" : "viewer/map.frag";
+}
+
 /* Draws the part of the picture that is on the viewport; a very thin one still gets a pixel. */
 static void draw_visible(const camera *view, box picture)
 {
@@ -143,11 +158,7 @@ static void draw_visible(const camera *view, box picture)
 qd_status viewport_draw(viewport *self, const viewer_state *state, const run *running)
 {
     GLuint program;
-    const char *shader =
-        running->shown.look >= LOOK_CLASS_MEANS ? "viewer/labels.frag" : "viewer/map.frag";
-    if (state->settings.mode->paints)
-        shader = "viewer/colours.frag";
-    QD_TRY(qd_gl_link(state->context->gl, shader, &program));
+    QD_TRY(qd_gl_link(state->context->gl, shader_for(state, &running->shown), &program));
     if (!self->vertex_array)
         glGenVertexArrays(1, &self->vertex_array);
     if (self->source_serial != state->source_serial)
@@ -166,6 +177,22 @@ qd_status viewport_draw(viewport *self, const viewer_state *state, const run *ru
                     picture.width < 4 * state->source.image.width ? GL_LINEAR : GL_NEAREST);
     set_frame(program, state, picture);
     set_result(program, state, &running->shown, self->strokes);
+    set_choices(program, state);
     draw_visible(&state->camera, picture);
     return QD_OK;
+}
+
+bool viewport_colour_at_pointer(const viewer_state *state, uint32_t *colour)
+{
+    const box picture = camera_picture(&state->camera, &state->source.image);
+    const box room = camera_viewport(&state->camera);
+    const double x = floor(state->pointer[0]) + 0.5;
+    const double y = floor(state->pointer[1]) + 0.5;
+    if (x < fmax(picture.x, 0) || x > fmin(picture.x + picture.width, room.width) ||
+        y < fmax(picture.y, 0) || y > fmin(picture.y + picture.height, room.height))
+        return false;
+    uint8_t pixel[4] = {0};
+    glReadPixels((int)x, state->camera.height - 1 - (int)y, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel);
+    *colour = (uint32_t)(pixel[0] << 16 | pixel[1] << 8 | pixel[2]);
+    return true;
 }

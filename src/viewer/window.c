@@ -7,6 +7,7 @@
 
 #include "viewer/app.h"
 #include "viewer/input.h"
+#include "viewer/stroke_file.h"
 
 /* In seconds: the shortest frame while iterating, so that the eye can follow; the most work in a
  * frame; and how often a save's progress is shown. */
@@ -15,6 +16,7 @@ static const double FRAME = 1.0 / 30, WORK = 0.025, SAVE_POLL = 0.1;
 typedef struct host {
     GLFWwindow *window;
     app viewer;
+    int key; /* the latest, as GLFW names it */
     bool key_is_repeating;
     char title[512];
 } host;
@@ -24,6 +26,29 @@ static viewer_state *state_of(GLFWwindow *window)
     return &((host *)glfwGetWindowUserPointer(window))->viewer.state;
 }
 
+/* A layout of another script has no Latin letters, so there a key counts as on a US keyboard. */
+static int latin_of(unsigned code, int key)
+{
+    const unsigned first_greek = 0x370;
+    return code >= first_greek && key >= GLFW_KEY_A && key <= GLFW_KEY_Z ? key - GLFW_KEY_A + 'a'
+                                                                         : (int)code;
+}
+
+/* With Ctrl held no character is typed, so the layout is asked for the key's. */
+static int letter_of(int key, int scancode)
+{
+    const unsigned char *name = (const unsigned char *)glfwGetKeyName(key, scancode);
+    if (!name || name[0] < 0x80)
+        return name ? name[0] : 0;
+    /* Of UTF-8 beyond two bytes, this is not the character, but is as surely not Latin. */
+    return latin_of((name[0] & 0x3fU) << 6 | (name[1] & 0x3fU), key);
+}
+
+static bool is_held(GLFWwindow *window, int left, int right)
+{
+    return glfwGetKey(window, left) == GLFW_PRESS || glfwGetKey(window, right) == GLFW_PRESS;
+}
+
 /* Keys that type a character come to on_character(), which follows the keyboard's layout. */
 static void on_key(GLFWwindow *window, int key, int scancode, int action, int modifiers)
 {
@@ -31,23 +56,32 @@ static void on_key(GLFWwindow *window, int key, int scancode, int action, int mo
         {GLFW_KEY_UP, KEY_UP},           {GLFW_KEY_DOWN, KEY_DOWN},
         {GLFW_KEY_LEFT, KEY_LEFT},       {GLFW_KEY_RIGHT, KEY_RIGHT},
         {GLFW_KEY_PAGE_UP, KEY_PAGE_UP}, {GLFW_KEY_PAGE_DOWN, KEY_PAGE_DOWN},
-        {GLFW_KEY_TAB, KEY_TAB},         {GLFW_KEY_ESCAPE, KEY_ESCAPE}};
+        {GLFW_KEY_TAB, KEY_TAB},         {GLFW_KEY_ESCAPE, KEY_ESCAPE},
+        {GLFW_KEY_ENTER, KEY_ENTER},     {GLFW_KEY_KP_ENTER, KEY_ENTER},
+        {GLFW_KEY_DELETE, KEY_DELETE}};
     host *self = glfwGetWindowUserPointer(window);
+    viewer_state *state = state_of(window);
+    const bool holds_control = is_held(window, GLFW_KEY_LEFT_CONTROL, GLFW_KEY_RIGHT_CONTROL);
+    if (state->dragging == DRAG_NONE) { /* a drag keeps its tool */
+        state->wants_frame |= state->holds_control != holds_control;
+        state->holds_control = holds_control;
+    }
+    self->key = key;
     self->key_is_repeating = action == GLFW_REPEAT;
     if (action == GLFW_RELEASE || modifiers & (GLFW_MOD_ALT | GLFW_MOD_SUPER))
         return;
-    const char *letter = modifiers & GLFW_MOD_CONTROL ? glfwGetKeyName(key, scancode) : NULL;
-    if (letter && strcmp(letter, "z") == 0)
-        input_key(state_of(window), 'u', self->key_is_repeating);
+    if (modifiers & GLFW_MOD_CONTROL)
+        input_key(state, input_shortcut(letter_of(key, scancode), modifiers & GLFW_MOD_SHIFT),
+                  self->key_is_repeating);
     for (int i = 0; i < QD_COUNT(named); i++)
         if (key == named[i][0])
-            input_key(state_of(window), named[i][1], self->key_is_repeating);
+            input_key(state, named[i][1], self->key_is_repeating);
 }
 
 static void on_character(GLFWwindow *window, unsigned code)
 {
     const host *self = glfwGetWindowUserPointer(window);
-    input_key(state_of(window), (int)code, self->key_is_repeating);
+    input_key(state_of(window), latin_of(code, self->key), self->key_is_repeating);
 }
 
 static void on_move(GLFWwindow *window, double x, double y)
@@ -60,10 +94,11 @@ static void on_move(GLFWwindow *window, double x, double y)
     input_move(state, x * pixels, y * pixels);
 }
 
-static void on_button(GLFWwindow *window, int button, int action, int modifiers)
+static void on_button(GLFWwindow *window, int which, int action, int modifiers)
 {
-    (void)modifiers;
-    input_button(state_of(window), button == GLFW_MOUSE_BUTTON_LEFT, action == GLFW_PRESS);
+    state_of(window)->holds_shift = modifiers & GLFW_MOD_SHIFT;
+    state_of(window)->holds_control = modifiers & GLFW_MOD_CONTROL;
+    input_button(state_of(window), which == GLFW_MOUSE_BUTTON_LEFT, action == GLFW_PRESS);
 }
 
 static void on_wheel(GLFWwindow *window, double sideways, double notches)
@@ -74,10 +109,7 @@ static void on_wheel(GLFWwindow *window, double sideways, double notches)
 
 static void on_drop(GLFWwindow *window, int count, const char **paths)
 {
-    if (state_of(window)->wants_quit)
-        return;
-    state_tell(state_of(window), false, "", "");
-    state_add_files(state_of(window), count, paths);
+    drop_files(state_of(window), count, paths);
 }
 
 static void on_damage(GLFWwindow *window)
@@ -87,7 +119,7 @@ static void on_damage(GLFWwindow *window)
 
 static void on_close(GLFWwindow *window)
 {
-    input_key(state_of(window), KEY_ESCAPE, false);
+    input_key(state_of(window), KEY_CLOSE, false);
 }
 
 static void connect_input(host *self)

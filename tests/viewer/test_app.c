@@ -1,80 +1,15 @@
 /* The viewer's logic, driven directly on a headless context. */
 
 #include <malloc.h>
-#include <math.h>
 #include <string.h>
 
-#include "gl/engine.h"
-#include "support/check.h"
+#include "driving.h"
 #include "support/program.h"
 #include "support/volumes.h"
-#include "viewer/app.h"
-#include "viewer/input.h"
-#include "viewer/painting.h"
-
-static qd_drafts drafts;
-static const char *files[] = {"a.png", "broken.png", "b.png"};
-static viewer_options options;
-static app viewer;
-
-static int open_viewer(void **state)
-{
-    (void)state;
-    save_crop(ASSET("coffee.png"), 96, 64, "a.png");
-    save_crop(ASSET("camera.png"), 50, 70, "b.png");
-    write_text("broken.png", "not a picture");
-    options = (viewer_options){.files = files, .drafts = &drafts, .file_count = QD_COUNT(files)};
-    qd_context_defaults(&options.device, sizeof options.device);
-    qd_gl_enter(context->gl);
-    assert_ok(app_open(&viewer, &options));
-    camera_resize(&viewer.state.camera, 1280, 760, 1);
-    return 0;
-}
-
-static int close_viewer(void **state)
-{
-    (void)state;
-    assert_ok(app_close(&viewer, QD_OK, context));
-    qd_gl_leave(context->gl);
-    return 0;
-}
-
-static void press(int key)
-{
-    input_key(&viewer.state, key, false);
-    while (app_is_iterating(&viewer))
-        app_update(&viewer, INFINITY);
-}
-
-static const char *title(void)
-{
-    static char text[256];
-    app_title(&viewer, text, sizeof text);
-    return text;
-}
-
-static const char *setting(const char *name)
-{
-    return settings_get(&viewer.state.settings, name);
-}
 
 static int iterations(void)
 {
     return qd_job_report(viewer.running.job)->iterations;
-}
-
-static void paint(double x, double y, double to_x, double to_y)
-{
-    input_move(&viewer.state, x, y);
-    input_button(&viewer.state, true, true);
-    input_move(&viewer.state, to_x, to_y);
-    input_button(&viewer.state, true, false);
-    press('0');
-}
-
-static int layer_value(int x, int y, int channel)
-{
-    return (int)qd_image_get(&viewer.layer, x, y, channel);
 }
 
 TEST(pause_holds_and_a_dot_does_one_iteration)
@@ -260,8 +195,8 @@ TEST(strokes_can_be_painted_erased_and_undone_and_stay_with_their_file)
     paint(100, 385, 900, 385);
     assert_int_equal(layer_value(48, 32, 0), palette[0] >> 16);
     assert_false(viewer.running.is_warm);
-    const box swatch = swatch_place(&viewer.state.camera, 7);
-    paint(swatch.x + 5, swatch.y + 5, swatch.x + 5, swatch.y + 5);
+    assert_ok(app_draw(&viewer));
+    paint(519, 19, 519, 19); /* the eighth swatch */
     paint(495, 100, 495, 600);
     assert_int_equal(layer_value(48, 32, 0), palette[7] >> 16);
     assert_true(viewer.running.is_warm);
@@ -271,7 +206,7 @@ TEST(strokes_can_be_painted_erased_and_undone_and_stay_with_their_file)
     press('u');
     press('u');
     press(KEY_LEFT);
-    assert_false(has_marks(&viewer.layer));
+    assert_false(has_marks(&viewer.layer.full));
     press(KEY_RIGHT);
     assert_int_equal(layer_value(48, 32, 0), palette[0] >> 16);
     assert_string_equal(title(), "Quadrille - a.png - Colorize - done");
@@ -327,8 +262,6 @@ TEST(a_volume_is_shown_by_slices_along_any_axis_while_its_run_goes_on)
     qd_array_free(&values.array);
     qd_array_free(&truth.array);
 }
-
-#define VIEWER_TEST(name) cmocka_unit_test_setup_teardown(name, open_viewer, close_viewer)
 
 int main(void)
 {

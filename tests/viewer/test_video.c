@@ -1,5 +1,6 @@
 /* The viewer on a video. */
 #include "support/clips.h"
+#include "support/scenes.h"
 
 #define view(keys) quadrille("view", "a.mkv", "--size", "400x300", "--keys", keys)
 
@@ -32,6 +33,21 @@ TEST(motion_goes_through_its_three_methods)
     }
 }
 
+TEST(motion_saves_the_video_and_the_frame_on_show)
+{
+    const outcome saved = view("9 s space v v . . s");
+    assert_string_equal(saved.out, "quadrille silhouette a.mkv -o a-motion.mp4\n"
+                                   "quadrille flow a.mkv --draw a-motion-2.mp4\n");
+    assert_command_writes_the_same(saved.out, "a-motion-2.mp4");
+    assert_success(shell("quadrille flow a.mkv --draw all.mkv && ffmpeg -v error -i all.mkv "
+                         "-vf 'select=eq(n\\,2)' -frames:v 1 third.png"));
+    qd_image shown = load_image("a-motion-view-2.png");
+    qd_image third = load_image("third.png");
+    assert_near(worst_difference(&shown, &third), 0, 0);
+    qd_image_free(&shown);
+    qd_image_free(&third);
+}
+
 TEST(damage_is_shown_and_fails_the_replay)
 {
     assert_success(shell(MAKE_CLIP(60, "-c:v ffv1 b.mkv") "&& head -c 20000 b.mkv >a.mkv"));
@@ -46,6 +62,7 @@ int main(void)
         cmocka_unit_test(it_plays_to_the_end_in_every_mode_that_can),
         cmocka_unit_test(a_paused_one_steps_and_its_frame_is_saved_as_the_command_writes_it),
         cmocka_unit_test(motion_goes_through_its_three_methods),
+        cmocka_unit_test(motion_saves_the_video_and_the_frame_on_show),
         cmocka_unit_test(damage_is_shown_and_fails_the_replay),
     };
     return RUN_VIDEO_TESTS(tests);

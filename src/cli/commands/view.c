@@ -1,5 +1,6 @@
 /* quadrille view */
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "cli/run/interrupt.h"
@@ -8,7 +9,7 @@
 #include "cli/run/report.h"
 #include "cli/run/run.h"
 
-enum { KEYS, SCREENSHOT, SIZE, SCALE, SPACING };
+enum { KEYS, SCREENSHOT, SIZE, SCALE, SPACING, MODE, MARKS, STROKES, BOX, RECOLOR, FLAT };
 
 #if QUADRILLE_VIEWER
 #include "media/pictures/picture.h"
@@ -20,15 +21,14 @@ typedef struct listener {
 } listener;
 
 /* The command goes to standard output, ready to be copied, unless something else needs that. */
-static void on_saved(void *user, const char *path, const char *line)
+static void on_saved(void *user, const char *files, const char *line)
 {
     const request *asked = ((listener *)user)->asked;
     const char *screenshot = asked->options[SCREENSHOT];
     const bool taken = asked->common[COMMON_JSON] || (screenshot && is_standard_output(screenshot));
     if (!asked->common[COMMON_QUIET])
-        say("saved %s; this command writes the same:%s%s", path, taken ? " " : "",
-            taken ? line : "");
-    if (!taken) {
+        say("saved %s%s%s", files, taken && line ? " " : "", taken && line ? line : "");
+    if (!taken && line) {
         puts(line);
         fflush(stdout);
     }
@@ -62,6 +62,37 @@ static qd_status read_geometry(qd_context *errors, const request *asked, viewer_
                            asked->options[SCALE]);
     }
     return QD_OK;
+}
+
+static qd_status read_box(qd_context *errors, const char *given, double box[4])
+{
+    const char *text = given;
+    for (int i = 0; i < 4; i++) {
+        char *end;
+        box[i] = strtod(text, &end);
+        if (end == text || *end != (i < 3 ? ',' : '\0') || !(fabs(box[i]) < 1e9) ||
+            (i >= 2 && box[i] <= 0))
+            return qd_fail(errors, QD_ERROR_ARGUMENT,
+                           "--box must be X,Y,WIDTH,HEIGHT in pixels, not '%s'", given);
+        text = end + 1;
+    }
+    return QD_OK;
+}
+
+static qd_status read_painting(qd_context *errors, const request *asked, viewer_options *options,
+                               double box[4])
+{
+    options->mode = asked->options[MODE];
+    options->marks = asked->options[MARKS];
+    options->strokes = asked->options[STROKES];
+    options->box = asked->options[BOX] ? box : NULL;
+    options->recolor = asked->options[RECOLOR];
+    options->flat = asked->options[FLAT];
+    if (options->recolor && options->flat)
+        return qd_fail(errors, QD_ERROR_ARGUMENT, "--recolor and --flat exclude each other");
+    if (options->box)
+        QD_TRY(read_box(errors, asked->options[BOX], box));
+    return options->mode ? viewer_check_mode(errors, options->mode) : QD_OK;
 }
 
 static qd_status read_options(qd_context *errors, const request *asked, viewer_options *options)
@@ -107,7 +138,9 @@ static int run(const request *asked)
 {
     qd_context errors = {0};
     viewer_options options;
-    if (read_options(&errors, asked, &options) != QD_OK) {
+    double box[4];
+    if (read_options(&errors, asked, &options) != QD_OK ||
+        read_painting(&errors, asked, &options, box) != QD_OK) {
         say("%s", errors.error);
         return EXIT_USAGE;
     }
@@ -131,10 +164,13 @@ const command view_command = {
     .name = "view",
     .group = "Many files, and watching",
     .synopsis = "[FILE...] [flags]",
-    .summary = "Watch the algorithms work in a window, and steer them from the keyboard",
-    .notes = "With no file it shows a sample. Press H in the window for the keys.\n\n"
+    .summary = "Watch the algorithms work in a window, steer them, and paint for them",
+    .notes = "With no file it shows a sample. Press H in the window for the keys.\n"
+             "  quadrille view photo.jpg --mode cutout\n"
+             "  quadrille view photo.jpg --strokes photo-strokes.png\n\n"
              "--keys takes characters, and space, tab, up, down, left, right, pageup,\n"
-             "pagedown, esc, wheel:X,Y,NOTCHES and drag:X,Y,TO_X,TO_Y, with spaces between them:\n"
+             "pagedown, esc, enter, delete, ctrl+z, ctrl+shift+z, ctrl+y, wheel:X,Y,NOTCHES,\n"
+             "click:X,Y, drag:X,Y,TO_X,TO_Y and drop:FILE, with spaces between them:\n"
              "  quadrille view photo.jpg --keys \"3 up v s q\" --screenshot window.png\n",
     .most_operands = INT_MAX,
     .shows_files = true,
@@ -150,6 +186,16 @@ const command view_command = {
             [SPACING] = {"spacing", OPTION_TEXT, "X,Y[,Z]",
                          "the sides of a voxel, in place of the file's",
                          .port = &(const qd_port){.kind = QD_KIND_SPACING}},
+            [MODE] = {"mode", OPTION_TEXT, "NAME",
+                      "the mode to start in, such as cutout, colorize, saliency or icm"},
+            [MARKS] = {"marks", OPTION_TEXT, "FILE",
+                       "colorize the first picture from these strokes: a layer or a painted copy"},
+            [STROKES] = {"strokes", OPTION_TEXT, "FILE",
+                         "cut the first picture out by these strokes, and by any box among them"},
+            [BOX] = {"box", OPTION_TEXT, "X,Y,WIDTH,HEIGHT", "cut out what is in this box"},
+            [RECOLOR] = {"recolor", OPTION_SWITCH,
+                         .help = "colorize a colour photo, which keeps its colours elsewhere"},
+            [FLAT] = {"flat", OPTION_SWITCH, .help = "colorize line art, with flat colours"},
         },
     .method_name = "segment",
     .run = run,
