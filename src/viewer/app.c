@@ -15,6 +15,13 @@ qd_status app_open(app *self, const viewer_options *options)
     qd_context_params adopting = options->device;
     adopting.device = QD_DEVICE_CURRENT_GL;
     QD_TRY(qd_context_create(&adopting, &self->context));
+    /* A stroke must show at once, and the CPU back end is quicker than a software renderer. */
+    if (options->device.device == QD_DEVICE_AUTO && qd_gl_is_software(self->context->gl)) {
+        qd_context_params on_cpu = options->device;
+        on_cpu.device = QD_DEVICE_CPU;
+        if (qd_context_create(&on_cpu, &self->cpu) != QD_OK)
+            return qd_out_of_memory(self->context);
+    }
     QD_TRY(canvas_create(self->context, &self->pad));
     QD_TRY(state_start(&self->state, self->context, options));
     return follow_options(&self->state);
@@ -41,6 +48,7 @@ qd_status app_close(app *self, qd_status status, qd_context *errors)
     if (self->context && self->context->gl)
         viewport_free(&self->picture);
     canvas_destroy(self->pad);
+    qd_context_destroy(self->cpu);
     qd_context_destroy(self->context);
     return status;
 }
@@ -51,6 +59,10 @@ static void check_run(app *self, qd_status status)
     if (status == QD_OK)
         return;
     self->run_failed = true;
+    if (self->cpu && self->cpu->error[0]) {
+        qd_set_error(self->context, "%s", self->cpu->error);
+        self->cpu->error[0] = '\0';
+    }
     qd_name_file(self->context, source_name(&self->state.source), status);
     state_tell(&self->state, true, "The run stopped", qd_context_error(self->context));
     run_end(&self->running);
@@ -123,9 +135,12 @@ static inputs preview_inputs(const app *self)
     const box bounds = strokes_box(state_strokes(&self->state));
     const double step = shown->step;
     return (inputs){
-        source_preview(shown), stroke_layer_preview(&self->layer), .view = self->state.view,
+        source_preview(shown),
+        stroke_layer_preview(&self->layer),
+        .view = self->state.view,
         shown->volume.array.data ? NULL : shown->metadata,
-        .bounds = {bounds.x / step, bounds.y / step, bounds.width / step, bounds.height / step}};
+        .bounds = {bounds.x / step, bounds.y / step, bounds.width / step, bounds.height / step},
+        self->state.settings.mode->paints ? self->cpu : NULL};
 }
 
 static qd_status start_run(app *self, const qd_image *previous)
@@ -230,7 +245,8 @@ static qd_status restart(app *self, qd_image *previous)
     if ((chosen->paints == PAINTS_COLOURS && !has_marks(stroke_layer_preview(&self->layer))) ||
         (chosen->needs_video && !state->source.decoder))
         return QD_OK;
-    if (previous->data || !self->shader_warmup || state_works_on_array(state))
+    if (previous->data || !self->shader_warmup || state_works_on_array(state) ||
+        preview_inputs(self).elsewhere)
         return start_run(self, previous->data ? previous : NULL);
     self->start = TO_WARM_UP;
     self->restarted_at = qd_now();

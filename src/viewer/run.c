@@ -64,8 +64,10 @@ qd_status run_start(run *self, qd_context *context, const inputs *given, const s
     self->settings = settings_in_view(chosen, given->view);
     self->is_warm = given->previous != NULL;
     self->is_on_array = given->array != NULL;
+    self->is_elsewhere = given->elsewhere != NULL;
     qd_setting moved[QD_MAX_PARAMS];
     QD_TRY(qd_frame_create(context, &self->frame));
+    context = given->elsewhere ? given->elsewhere : context;
     QD_TRY(qd_job_create(context, self->settings.method, self->settings.preset, moved,
                          settings_list(&self->settings, moved), &self->job));
     if (self->settings.mode->points_method)
@@ -147,6 +149,27 @@ static qd_status show_frame(run *self)
     return qd_frame_texture(self->frame, &self->shown.texture);
 }
 
+/* Takes the image over. */
+static qd_status show_image(run *self, qd_image *image)
+{
+    const qd_status status = qd_frame_write(self->frame, image);
+    qd_image_free(image);
+    return status == QD_OK ? show_frame(self) : status;
+}
+
+static qd_status show_output(run *self, const char *output)
+{
+    if (self->is_on_array)
+        return qd_job_output_array(self->job, output, &self->shown.whole);
+    if (!self->is_elsewhere) {
+        QD_TRY(qd_job_output_frame(self->job, output, self->frame));
+        return show_frame(self);
+    }
+    qd_image image;
+    QD_TRY(qd_job_output_image(self->job, output, &image));
+    return show_image(self, &image);
+}
+
 qd_status run_present(run *self, int view)
 {
     const mode_view *wanted = self->job ? &self->settings.mode->views[view] : NULL;
@@ -165,12 +188,7 @@ qd_status run_present(run *self, int view)
     if (wanted->graph)
         QD_TRY(qd_job_output_array(self->job, wanted->graph, &shown->graph));
     const char *output = run_is_going(self) ? wanted->output : view_output(wanted);
-    if (!output)
-        return QD_OK;
-    if (self->is_on_array)
-        return qd_job_output_array(self->job, output, &shown->whole);
-    QD_TRY(qd_job_output_frame(self->job, output, self->frame));
-    return show_frame(self);
+    return output ? show_output(self, output) : QD_OK;
 }
 
 qd_status run_present_slice(run *self, qd_context *context, const slicer *volume, int serial)
@@ -180,7 +198,5 @@ qd_status run_present_slice(run *self, qd_context *context, const slicer *volume
     self->shown.slice_serial = serial;
     qd_image slice;
     QD_TRY(slicer_cut(volume, context, &self->shown.whole, &slice));
-    const qd_status status = qd_frame_write(self->frame, &slice);
-    qd_image_free(&slice);
-    return status == QD_OK ? show_frame(self) : status;
+    return show_image(self, &slice);
 }

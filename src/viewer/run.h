@@ -24,6 +24,7 @@ typedef struct inputs {
     const qd_metadata *metadata; /* of the image or the array; or NULL */
     const qd_array *array;       /* in place of the image; or NULL */
     box bounds; /* the cut-out's box in the image's pixels, if the strokes lack it; or empty */
+    qd_context *elsewhere; /* computes in place of the context that shows the result; or NULL */
 } inputs;
 
 /* A job's current result, ready to draw. */
@@ -43,7 +44,7 @@ typedef struct run {
     qd_frame *frame;   /* holds the texture on show */
     settings settings; /* the job's */
     qd_report report;  /* as of the latest step */
-    bool is_on_array;
+    bool is_on_array, is_elsewhere;
     bool is_warm;        /* it started from an earlier result */
     double step_seconds; /* of the latest iterations */
     energy_sample samples[MAX_SAMPLES];
