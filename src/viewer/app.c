@@ -129,18 +129,25 @@ static int most_pixels(const app *self)
     return self->state.settings.mode->most_pixels[!qd_gl_is_software(self->context->gl)];
 }
 
+/* Rounded outward, so that no box vanishes. */
+static box reduce_box(box full, int step)
+{
+    box reduced = {floor(full.x / step), floor(full.y / step)};
+    reduced.width = ceil((full.x + full.width) / step) - reduced.x;
+    reduced.height = ceil((full.y + full.height) / step) - reduced.y;
+    return reduced;
+}
+
 static inputs preview_inputs(const app *self)
 {
-    const source *shown = &self->state.source;
-    const box bounds = strokes_box(state_strokes(&self->state));
-    const double step = shown->step;
-    return (inputs){
-        source_preview(shown),
-        stroke_layer_preview(&self->layer),
-        .view = self->state.view,
-        shown->volume.array.data ? NULL : shown->metadata,
-        .bounds = {bounds.x / step, bounds.y / step, bounds.width / step, bounds.height / step},
-        self->state.settings.mode->paints ? self->cpu : NULL};
+    const viewer_state *state = &self->state;
+    const source *shown = &state->source;
+    return (inputs){.image = source_preview(shown),
+                    .strokes = stroke_layer_preview(&self->layer),
+                    .view = state->view,
+                    .metadata = shown->volume.array.data ? NULL : shown->metadata,
+                    .bounds = reduce_box(strokes_box(state_strokes(state)), shown->step),
+                    .elsewhere = state->settings.mode->paints ? self->cpu : NULL};
 }
 
 static qd_status start_run(app *self, const qd_image *previous)
