@@ -5,6 +5,7 @@
 
 #include "gl/gl.h"
 #include "media/video/video.h"
+#include "viewer/input.h"
 #include "viewer/overlay.h"
 #include "viewer/saver.h"
 #include "viewer/startup.h"
@@ -307,6 +308,25 @@ static void sample_colour(viewer_state *state)
     state->wants_sample = false;
 }
 
+static void draw_controls(app *self)
+{
+    viewer_state *state = &self->state;
+    state->clickable.count = 0;
+    draw_tools(self->pad, state);
+    draw_panel(self->pad, state, &self->running);
+    draw_cards(self->pad, state, awaited(self));
+}
+
+void app_button(app *self, bool primary, bool pressed)
+{
+    if (pressed && self->state.wants_frame) { /* the frame that is due covers this drawing */
+        canvas_begin(self->pad, &self->state.camera);
+        draw_controls(self);
+        canvas_end(self->pad);
+    }
+    input_button(&self->state, primary, pressed);
+}
+
 qd_status app_draw(app *self)
 {
     viewer_state *state = &self->state;
@@ -318,12 +338,9 @@ qd_status app_draw(app *self)
                                           state->source_serial));
     QD_TRY(viewport_draw(&self->picture, state, &self->running));
     sample_colour(state);
-    state->clickable.count = 0;
     canvas_begin(self->pad, &state->camera);
     draw_lines(self->pad, state, &self->running.shown);
-    draw_tools(self->pad, state);
-    draw_panel(self->pad, state, &self->running);
-    draw_cards(self->pad, state, awaited(self));
+    draw_controls(self);
     canvas_end(self->pad);
     state->wants_frame = false;
     return QD_OK;

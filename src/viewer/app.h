@@ -38,6 +38,10 @@ bool app_is_saving(const app *self);
 /* Into the bound framebuffer. */
 qd_status app_draw(app *self);
 
+/* As input_button(), but first lists the buttons anew if a frame is due: a click may come before
+ * the frame that shows what the last key opened. */
+void app_button(app *self, bool primary, bool pressed);
+
 void app_title(const app *self, char *title, size_t size);
 
 #endif

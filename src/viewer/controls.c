@@ -55,7 +55,7 @@ static void add_parameters(column *at, const settings *chosen)
             add_stepper(at, names[i], keys[i], shown->knobs[i].label,
                         settings_get(chosen, shown->knobs[i].param));
     for (const mode_switch *one = shown->switches; one < shown->switches + MAX_SWITCHES; one++)
-        if (one->param && settings_get(chosen, one->param))
+        if (one->param)
             add_setting(at, one->key, one->label,
                         settings_is_on(chosen, one->param) ? "on" : "off");
     if (qd_method_can(chosen->method, QD_HAS_PAPER_PRESET))

@@ -74,7 +74,8 @@ static const mode cutout = {
     .most_pixels = {1 << 20, 1 << 21},
     .views = {{"with strokes", "preview", LOOK_CUTOUT_HINTS, .final_output = "cutout"},
               {"result alone", "preview", LOOK_CUTOUT, .final_output = "cutout"},
-              {"opacity", "preview", LOOK_COLOURS, .final_output = "alpha"}}};
+              {"opacity", "preview", LOOK_COLOURS, .final_output = "alpha"}},
+    .knobs[BRACKET_KNOB] = {"beta", "Smoothness β", STOPS(2, 5, 10, 25, 50, 100, 200)}};
 // clang-format on
 
 static bool is_called(const qd_method *method, const char *name)
@@ -151,8 +152,7 @@ mode *modes_create(int *count)
         if (method->usage && makes_picture_of_picture(method) && !has_own_mode(method))
             modes[(*count)++] = plain_mode(method);
     }
-    if (qd_method_find(cutout.method))
-        modes[(*count)++] = cutout;
+    modes[(*count)++] = cutout;
     return modes;
 }
 

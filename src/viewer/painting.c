@@ -86,9 +86,9 @@ bool painting_key(viewer_state *state, int key, bool repeated)
     if (!state->settings.mode->paints)
         return false;
     strokes *painted = state_strokes(state);
-    if (key == KEY_UP || key == ']') {
+    if (key == KEY_UP) {
         state->brush.size = qd_min(2 * state->brush.size, LARGEST_BRUSH);
-    } else if (key == KEY_DOWN || key == '[') {
+    } else if (key == KEY_DOWN) {
         state->brush.size = qd_max(state->brush.size / 2, 1);
     } else if (key == 'u' || key == 'y') {
         if ((key == 'u' ? strokes_undo : strokes_redo)(painted))

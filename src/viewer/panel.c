@@ -115,7 +115,7 @@ static void add_figures(column *at, const viewer_state *state, const run *runnin
     if (running->sample_count && isfinite(report->lower_bound)) {
         snprintf(text, sizeof text, "%.0f", report->lower_bound);
         add_figure(at, "Lower bound (green)", text);
-    } else {
+    } else if (traced) {
         add_figure(at, solves ? "Residual" : "Temperature", measure > 0 ? text : "–");
     }
     snprintf(text, sizeof text, "%.2f ms", 1000 * running->step_seconds);
@@ -123,7 +123,8 @@ static void add_figures(column *at, const viewer_state *state, const run *runnin
     const double energy =
         running->sample_count ? running->samples[running->sample_count - 1].energy : 0;
     snprintf(text, sizeof text, "%.*f", fabs(energy) < 1000 ? 3 : 0, energy);
-    add_figure(at, "Energy (log plot)", energy != 0 ? text : "–");
+    if (qd_method_can(state->settings.method, QD_HAS_ENERGY))
+        add_figure(at, "Energy (log plot)", energy != 0 ? text : "–");
 }
 
 static void add_footer(column *at, const viewer_state *state)
@@ -160,7 +161,7 @@ void draw_panel(canvas *pad, viewer_state *state, const run *running)
     if (at.y + FIGURES <= height - FOOTER)
         add_figures(&at, state, running);
     const double room = height - FOOTER - at.y - 14;
-    if (room >= LOWEST_PLOT)
+    if (room >= LOWEST_PLOT && qd_method_can(state->settings.method, QD_HAS_ENERGY))
         draw_plot(pad, (box){at.left, at.y + 6, PANEL_INNER, fmin(room, TALLEST_PLOT)}, running);
     at.y = height - FOOTER;
     add_footer(&at, state);

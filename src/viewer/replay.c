@@ -90,8 +90,9 @@ qd_status viewer_check_keys(qd_context *errors, const char *keys)
     return QD_OK;
 }
 
-static void send(viewer_state *state, const event *one)
+static void send(app *viewer, const event *one)
 {
+    viewer_state *state = &viewer->state;
     if (one->kind == EVENT_KEY) {
         input_key(state, one->key, false);
         return;
@@ -104,9 +105,9 @@ static void send(viewer_state *state, const event *one)
     if (one->kind == EVENT_WHEEL) {
         input_wheel(state, one->numbers[2]);
     } else {
-        input_button(state, true, true);
+        app_button(viewer, true, true);
         input_move(state, one->numbers[2], one->numbers[3]);
-        input_button(state, true, false);
+        app_button(viewer, true, false);
     }
 }
 
@@ -129,9 +130,7 @@ static qd_status play(app *viewer, const char *keys)
         parse_event(word, &parsed);
         if (parsed.key == 'q' || parsed.key == 'Q' || parsed.key == KEY_ESCAPE)
             QD_TRY(run_until_idle(viewer)); /* in case it is the first key */
-        else if (parsed.kind == EVENT_DRAG && viewer->state.clickable.count == 0)
-            QD_TRY(app_draw(viewer)); /* which lists the buttons */
-        send(&viewer->state, &parsed);
+        send(viewer, &parsed);
         QD_TRY(run_until_idle(viewer));
     }
     return run_until_idle(viewer);

@@ -165,7 +165,7 @@ bool settings_switch(settings *self, int key)
     const mode_switch *all = self->mode->switches;
     bool is_known = false;
     for (int i = 0; i < MAX_SWITCHES; i++)
-        is_known |= all[i].param && all[i].key == key && param_of(self, all[i].param);
+        is_known |= all[i].param && all[i].key == key;
     for (int i = 0; is_known && i < MAX_SWITCHES && all[i].param; i++)
         set(self, all[i].param,
             all[i].key == key && !settings_is_on(self, all[i].param) ? "1" : "0");

@@ -96,9 +96,10 @@ static void on_move(GLFWwindow *window, double x, double y)
 
 static void on_button(GLFWwindow *window, int which, int action, int modifiers)
 {
-    state_of(window)->holds_shift = modifiers & GLFW_MOD_SHIFT;
-    state_of(window)->holds_control = modifiers & GLFW_MOD_CONTROL;
-    input_button(state_of(window), which == GLFW_MOUSE_BUTTON_LEFT, action == GLFW_PRESS);
+    app *viewer = &((host *)glfwGetWindowUserPointer(window))->viewer;
+    viewer->state.holds_shift = modifiers & GLFW_MOD_SHIFT;
+    viewer->state.holds_control = modifiers & GLFW_MOD_CONTROL;
+    app_button(viewer, which == GLFW_MOUSE_BUTTON_LEFT, action == GLFW_PRESS);
 }
 
 static void on_wheel(GLFWwindow *window, double sideways, double notches)

@@ -135,6 +135,9 @@ TEST(the_picker_and_the_eyedropper_set_the_brushs_colour)
         assert_int_equal(rgb_of(hsv_of(palette[i])), palette[i]);
     press('6');
     click('w');
+    input_move(&viewer.state, 900, 300); /* on the picker, which no frame has shown yet */
+    app_button(&viewer, true, true);
+    app_button(&viewer, true, false);
     click_at(KEY_HUE, 2.0 / 3, 0.5);
     click_at(KEY_SHADE, 0.75, 0.2);
     assert_true(strokes_are_empty(state_strokes(&viewer.state)));

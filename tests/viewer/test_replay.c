@@ -171,6 +171,16 @@ TEST(marks_are_read_back_from_a_flag_a_drop_and_a_painted_copy)
     assert_true(same_files("m-marks.png", "m-marks-4.png"));
 }
 
+TEST(colorizations_switches_exclude_each_other_and_reach_the_command)
+{
+    save_crop(ASSET("coffee.png"), 60, 40, "r.png");
+    const outcome result =
+        quadrille("view", "r.png", "--flat", "--keys", "up drag:400,300,500,300 t s");
+    assert_string_equal(result.out,
+                        "quadrille colorize r.png r-marks.png -o r-colorize.png --recolor\n");
+    check_save(result, "r-colorize.png");
+}
+
 static void save_disc(const char *path)
 {
     qd_image scene = disc_scene(120, 90, &(qd_random){1});
@@ -238,6 +248,7 @@ int main(void)
         cmocka_unit_test(what_is_saved_is_what_is_on_show),
         cmocka_unit_test(saliencys_cut_out_view_saves_the_cut_out),
         cmocka_unit_test(marks_are_read_back_from_a_flag_a_drop_and_a_painted_copy),
+        cmocka_unit_test(colorizations_switches_exclude_each_other_and_reach_the_command),
         cmocka_unit_test(a_cut_out_needs_no_strokes_or_only_one_kind),
         cmocka_unit_test(strokes_and_boxes_that_do_not_suit_get_one_line),
         cmocka_unit_test(flags_are_kept_and_a_failed_run_fails_the_replay),

@@ -127,7 +127,7 @@ TEST(a_cut_out_by_mouse_is_undone_redone_saved_and_opened_again)
     open_cutout("--mode", "cutout");
     drag("46", "240", "346", "480"); /* the box, after which the brush keeps */
     drag("190", "360", "200", "360");
-    click("540", "226"); /* Remove */
+    press("x", NULL);
     drag("60", "255", "80", "255");
     drag("60", "465", "80", "465");
     assert_success(xdotool("key", "ctrl+z", "ctrl+z", "ctrl+z", "ctrl+shift+z", "ctrl+y"));
