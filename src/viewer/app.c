@@ -184,7 +184,7 @@ static qd_status reduce_source(app *self)
 {
     return source_reduce(self->context,
                          state_works_on_array(&self->state) ? QD_MAX_PIXELS : most_pixels(self),
-                         &self->state.source);
+                         settings_is_on(&self->state.settings, "flat"), &self->state.source);
 }
 
 /* No frame is skipped: a slow mode plays slowly. With no limit on its time, it never waits. */

@@ -4,8 +4,9 @@
 
 #include <stdint.h>
 
-enum { PALETTE_SIZE = 24 };
-extern const uint32_t palette[PALETTE_SIZE]; /* 0xRRGGBB, as all colours here */
+/* The keys go round the first PALETTE_SIZE. White and black follow, to be clicked. */
+enum { PALETTE_SIZE = 24, SWATCHES = PALETTE_SIZE + 2 };
+extern const uint32_t palette[SWATCHES]; /* 0xRRGGBB, as all colours here */
 
 /* Each is from 0 to 1. A grey keeps its hue in this form, which a picker needs. */
 typedef struct hsv {

@@ -54,10 +54,14 @@ static void add_parameters(column *at, const settings *chosen)
         if (shown->knobs[i].param)
             add_stepper(at, names[i], keys[i], shown->knobs[i].label,
                         settings_get(chosen, shown->knobs[i].param));
-    for (const mode_switch *one = shown->switches; one < shown->switches + MAX_SWITCHES; one++)
-        if (one->param)
-            add_setting(at, one->key, one->label,
-                        settings_is_on(chosen, one->param) ? "on" : "off");
+    labelled_key switches[MAX_SWITCHES];
+    int count = 0;
+    for (; count < MAX_SWITCHES && shown->switches[count].param; count++) {
+        const mode_switch *one = &shown->switches[count];
+        switches[count] =
+            (labelled_key){one->key, NULL, one->label, settings_is_on(chosen, one->param)};
+    }
+    add_buttons(at, switches, count, MAX_SWITCHES);
     if (qd_method_can(chosen->method, QD_HAS_PAPER_PRESET))
         add_setting(at, 'p', "Version", chosen->preset == QD_PRESET_PAPER ? "the paper's" : "best");
     if (settings_get(chosen, "seed"))

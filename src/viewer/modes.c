@@ -31,7 +31,7 @@ static const mode numbered[NUMBERED_MODES] = {
     {'6', "colorize", "Colorize", "colorize", .paints = PAINTS_COLOURS, .strokes = "marks",
      .tools = {{'f', "Brush", TOOL_BRUSH}, {'e', "Eraser", TOOL_ERASER},
                {'i', "Dropper", TOOL_EYEDROPPER}},
-     .switches = {{'t', "recolor", "Recolour a photo"}, {'l', "flat", "Fill line art"}},
+     .switches = {{'t', "recolor", "Recolour photo"}, {'l', "flat", "Fill line art"}},
      .most_pixels = {1 << 19, 1 << 19}, /* each stroke builds the factor anew, on the CPU */
      .views = {{"with strokes", "picture", LOOK_COLOURS},
                {"result alone", "picture", LOOK_COLORIZED},

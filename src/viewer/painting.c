@@ -72,7 +72,7 @@ static bool choose_swatch(viewer_state *state, int key)
         return false;
     if (key == 'c' || key == 'x')
         held->swatch = (held->swatch + (key == 'c' ? 1 : PALETTE_SIZE - 1)) % PALETTE_SIZE;
-    else if (key >= KEY_SWATCH && key < KEY_SWATCH + PALETTE_SIZE)
+    else if (key >= KEY_SWATCH && key < KEY_SWATCH + SWATCHES)
         held->swatch = key - KEY_SWATCH;
     else
         return false;

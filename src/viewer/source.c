@@ -10,8 +10,32 @@
 
 enum { LONGEST_PREVIEW_SIDE = 8192 };
 
+/* On paper or on transparency. */
+static double ink_at(const qd_image *image, int x, int y)
+{
+    return qd_opacity(image, x, y) * (255 - qd_image_get(image, x, y, image->channels >= 3));
+}
+
+static const void *pick_pixel(const source *self, int left, int top)
+{
+    const qd_image *image = &self->image;
+    const int right = qd_min(left + self->step, image->width);
+    const int bottom = qd_min(top + self->step, image->height);
+    int picked_x = qd_min(left + self->step / 2, right - 1);
+    int picked_y = qd_min(top + self->step / 2, bottom - 1);
+    for (int y = top; self->keeps_lines && y < bottom; y++) {
+        for (int x = left; x < right; x++) {
+            if (ink_at(image, x, y) > ink_at(image, picked_x, picked_y)) {
+                picked_x = x;
+                picked_y = y;
+            }
+        }
+    }
+    return qd_image_part(image, picked_x, picked_y, 1, 1).data;
+}
+
 /* Pixels are picked, not averaged: averaging would remove the noise that the classes describe. */
-qd_status source_reduce(qd_context *context, int most_pixels, source *self)
+qd_status source_reduce(qd_context *context, int most_pixels, bool keeps_lines, source *self)
 {
     const qd_image *image = &self->image;
     int width = image->width;
@@ -22,8 +46,9 @@ qd_status source_reduce(qd_context *context, int most_pixels, source *self)
         width = qd_divide_up(image->width, step);
         height = qd_divide_up(image->height, step);
     }
-    if (step == self->step)
+    if (step == self->step && keeps_lines == self->keeps_lines)
         return QD_OK;
+    self->keeps_lines = keeps_lines;
     qd_image_free(&self->reduced);
     self->step = 1;
     if (step == 1)
@@ -32,13 +57,9 @@ qd_status source_reduce(qd_context *context, int most_pixels, source *self)
     self->step = step;
     const size_t size = qd_pixel_size(image);
     for (int y = 0; y < height; y++) {
-        const char *from =
-            qd_image_row(image, qd_min(y * self->step + self->step / 2, image->height - 1));
         char *to = qd_image_row(&self->reduced, y);
-        for (int x = 0; x < width; x++) {
-            const int picked = qd_min(x * self->step + self->step / 2, image->width - 1);
-            memcpy(to + (size_t)x * size, from + (size_t)picked * size, size);
-        }
+        for (int x = 0; x < width; x++)
+            memcpy(to + (size_t)x * size, pick_pixel(self, x * step, y * step), size);
     }
     return QD_OK;
 }

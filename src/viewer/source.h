@@ -25,6 +25,7 @@ typedef struct source {
     /* A large image is worked on at every `step`-th pixel, which keeps each iteration short. */
     int step;
     qd_image reduced; /* empty if `step` is 1 */
+    bool keeps_lines; /* then that has the darkest pixel of each block, and not the middle one */
     /* What is shown as black and as white, on a 0-1 scale. */
     qd_levels levels;
 } source;
@@ -39,8 +40,8 @@ qd_status source_advance(source *self);
 /* Makes the image anew, after the slicer has moved. */
 qd_status source_reslice(qd_context *context, source *self);
 
-/* Makes the preview anew, if that limit needs another step. */
-qd_status source_reduce(qd_context *context, int most_pixels, source *self);
+/* Makes the preview anew, if that limit needs another step, or `keeps_lines` has changed. */
+qd_status source_reduce(qd_context *context, int most_pixels, bool keeps_lines, source *self);
 const qd_image *source_preview(const source *self);
 
 /* Without its folder. */

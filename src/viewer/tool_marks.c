@@ -12,14 +12,15 @@ static void draw_palette(canvas *pad, viewer_state *state)
 {
     enum { WIDTH = SWATCHES_ACROSS * SWATCH };
     const double left = (camera_viewport(&state->camera).width / state->camera.unit - WIDTH) / 2;
-    draw_card(pad, state, (box){left - 6, PALETTE_TOP - 6, WIDTH + 12, 2 * SWATCH + 12}, 0);
-    for (int i = 0; i < PALETTE_SIZE; i++) {
-        const int row = i / SWATCHES_ACROSS;
-        const box place = {left + i % SWATCHES_ACROSS * SWATCH, PALETTE_TOP + row * SWATCH, SWATCH,
-                           SWATCH};
+    draw_card(pad, state, (box){left - 6, PALETTE_TOP - 6, WIDTH + SWATCH + 12, 2 * SWATCH + 12},
+              0);
+    for (int i = 0; i < SWATCHES; i++) {
+        const int row = i < PALETTE_SIZE ? i / SWATCHES_ACROSS : i - PALETTE_SIZE;
+        const int across = i < PALETTE_SIZE ? i % SWATCHES_ACROSS : SWATCHES_ACROSS;
+        const box place = {left + across * SWATCH, PALETTE_TOP + row * SWATCH, SWATCH, SWATCH};
         add_button(state, place, KEY_SWATCH + i);
         if (palette[i] == painting_colour(state) && painting_tool(state)->action == TOOL_BRUSH)
-            canvas_box(pad, place, 6, COLOUR_TEXT);
+            canvas_box(pad, place, 6, palette[i] == 0xffffff ? COLOUR_ACCENT : COLOUR_TEXT);
         canvas_box(pad, (box){place.x + 2, place.y + 2, SWATCH - 4, SWATCH - 4}, 4,
                    palette[i] << 8 | 255);
     }

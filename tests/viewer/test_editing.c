@@ -112,6 +112,19 @@ TEST(a_preview_keeps_thin_strokes_and_is_the_same_from_their_file)
     strokes_free(&loaded);
 }
 
+TEST(a_preview_of_line_art_keeps_its_thinnest_lines)
+{
+    source drawing = {.image = blank_image(9, 9, 1, QD_U8), .step = 1};
+    memset(drawing.image.data, 255, 9 * 9);
+    memset(qd_image_row(&drawing.image, 3), 0, 9);
+    for (int keeps_lines = 0; keeps_lines < 2; keeps_lines++) {
+        assert_ok(source_reduce(context, 9, keeps_lines, &drawing));
+        assert_int_equal(label_at(&drawing.reduced, 2, 1), keeps_lines ? 0 : 255);
+        assert_int_equal(label_at(&drawing.reduced, 2, 0), 255);
+    }
+    source_free(&drawing);
+}
+
 TEST(every_mode_and_setting_can_be_clicked)
 {
     const viewer_state *self = &viewer.state;
@@ -131,7 +144,7 @@ TEST(every_mode_and_setting_can_be_clicked)
 
 TEST(the_picker_and_the_eyedropper_set_the_brushs_colour)
 {
-    for (int i = 0; i < PALETTE_SIZE; i++)
+    for (int i = 0; i < SWATCHES; i++)
         assert_int_equal(rgb_of(hsv_of(palette[i])), palette[i]);
     press('6');
     click('w');
@@ -284,6 +297,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         VIEWER_TEST(redo_brings_strokes_back_until_another_is_painted),
         cmocka_unit_test(a_preview_keeps_thin_strokes_and_is_the_same_from_their_file),
+        cmocka_unit_test(a_preview_of_line_art_keeps_its_thinnest_lines),
         VIEWER_TEST(every_mode_and_setting_can_be_clicked),
         VIEWER_TEST(the_picker_and_the_eyedropper_set_the_brushs_colour),
         VIEWER_TEST(quitting_asks_about_the_strokes_of_any_picture_and_mode),
