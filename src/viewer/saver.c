@@ -69,7 +69,7 @@ static qd_status copy_strokes(qd_context *context, save_task *work)
 {
     const painting kind = work->settings.mode->paints;
     if (kind && !strokes_are_empty(work->painted))
-        QD_TRY(strokes_draw(context, work->painted, &work->layer));
+        QD_TRY(strokes_draw(context, work->painted, &work->image, &work->layer));
     if (kind == PAINTS_COLOURS && !has_marks(&work->layer))
         return qd_fail(context, QD_ERROR_ARGUMENT, "paint some strokes first");
     return QD_OK;
@@ -116,7 +116,8 @@ qd_status saver_add_strokes(saver *self, qd_context *context, const char *input,
     if (!work)
         return qd_out_of_memory(context);
     *work = (save_task){SAVE_STROKES, input, .painted = painted, {painter}};
-    return enqueue(self, work, strokes_draw(context, painted, &work->layer));
+    const qd_image size = {painted->width, painted->height};
+    return enqueue(self, work, strokes_draw(context, painted, &size, &work->layer));
 }
 
 static void save_first(void *user)

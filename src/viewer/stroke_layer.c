@@ -147,9 +147,10 @@ void stroke_layer_free(stroke_layer *self)
     *self = (stroke_layer){0};
 }
 
-qd_status strokes_draw(qd_context *context, const strokes *painted, qd_image *layer)
+qd_status strokes_draw(qd_context *context, const strokes *painted, const qd_image *picture,
+                       qd_image *layer)
 {
-    QD_TRY(qd_image_create(context, painted->width, painted->height, 4, QD_U8, layer));
+    QD_TRY(qd_image_create(context, picture->width, picture->height, 4, QD_U8, layer));
     draw_edits(layer, painted, strokes_first(painted));
     const box bounds = strokes_box(painted);
     const area inside = {(int)bounds.x, (int)bounds.y,

@@ -22,7 +22,8 @@ const qd_image *stroke_layer_preview(const stroke_layer *self);
 void stroke_layer_free(stroke_layer *self);
 
 /* The strokes as their file has them: at full size, with the box as a yellow outline. */
-qd_status strokes_draw(qd_context *context, const strokes *painted, qd_image *layer);
+qd_status strokes_draw(qd_context *context, const strokes *painted, const qd_image *picture,
+                       qd_image *layer);
 
 /* Removes the yellow outline from such a layer, and returns its box, which may be empty. */
 box take_box(const qd_image *layer);

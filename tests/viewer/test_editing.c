@@ -100,7 +100,7 @@ TEST(a_preview_keeps_thin_strokes_and_is_the_same_from_their_file)
         assert_ok(stroke_layer_update(&layers[0], context, &painted, &picture, 3));
     }
     edit file = {EDIT_REPLACE};
-    assert_ok(strokes_draw(context, &painted, &file.layer));
+    assert_ok(strokes_draw(context, &painted, &picture, &file.layer));
     assert_true(strokes_add(&loaded, &picture, file));
     assert_ok(stroke_layer_update(&layers[1], context, &loaded, &picture, 3));
     assert_near(agreement(&layers[0].reduced, &layers[1].reduced), 1, 0);

@@ -130,7 +130,7 @@ TEST(a_cut_out_by_mouse_is_undone_redone_saved_and_opened_again)
     press("x", NULL);
     drag("60", "255", "80", "255");
     drag("60", "465", "80", "465");
-    assert_success(xdotool("key", "ctrl+z", "ctrl+z", "ctrl+z", "ctrl+shift+z", "ctrl+y"));
+    assert_success(xdotool("key", "ctrl+z", "ctrl+z", "ctrl+z", "ctrl+y", "ctrl+shift+z"));
     press("q", "d.png - Cut-out - asking");
     press("Escape", "d.png - Cut-out - done");
     click("540", "681"); /* Save */
