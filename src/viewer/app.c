@@ -23,6 +23,9 @@ qd_status app_open(app *self, const viewer_options *options)
         if (qd_context_create(&on_cpu, &self->cpu) != QD_OK)
             return qd_out_of_memory(self->context);
     }
+    self->finals = final_outputs_create(&options->device);
+    if (!self->finals)
+        return qd_out_of_memory(self->context);
     QD_TRY(canvas_create(self->context, &self->pad));
     QD_TRY(state_start(&self->state, self->context, options));
     return follow_options(&self->state);
@@ -42,6 +45,7 @@ qd_status app_close(app *self, qd_status status, qd_context *errors)
     if (self->running.job && state->options->on_close)
         state->options->on_close(state->options->user, state->settings.mode->name,
                                  &self->running.report);
+    final_outputs_destroy(self->finals);
     shader_warmup_destroy(self->shader_warmup);
     run_end(&self->running);
     stroke_layer_free(&self->layer);
@@ -100,11 +104,17 @@ static bool has_more_to_do(const app *self)
     return run_is_going(&self->running) || (self->running.job && state_has_frames(&self->state));
 }
 
+static bool awaits_finals(const app *self)
+{
+    return self->running.awaits_finals && !run_is_going(&self->running) && !is_starting(self);
+}
+
 bool app_is_iterating(const app *self)
 {
     const viewer_state *state = &self->state;
     const bool may_go = !state->wants_quit && (!state->paused || state->wanted_steps > 0);
-    return is_starting(self) || (has_more_to_do(self) && may_go);
+    return is_starting(self) || (has_more_to_do(self) && may_go) ||
+           (awaits_finals(self) && !state->wants_quit);
 }
 
 bool app_is_saving(const app *self)
@@ -121,7 +131,7 @@ static qd_status redraw_strokes(app *self)
                                    &state->source.image, state->source.step));
     else
         stroke_layer_free(&self->layer);
-    viewport_show_strokes(&self->picture, stroke_layer_preview(&self->layer));
+    viewport_show_strokes(&self->picture, stroke_layer_preview(&self->layer), self->layer.changed);
     return QD_OK;
 }
 
@@ -261,6 +271,17 @@ static qd_status restart(app *self, qd_image *previous)
     return follow_shader_warmup(self);
 }
 
+/* Not during a stroke, whose layer is no longer the run's. */
+static void fetch_finals(app *self, double seconds)
+{
+    if (self->state.dragging == DRAG_STROKE)
+        return;
+    const inputs given = preview_inputs(self);
+    check_run(self, final_outputs_update(self->finals, self->context, &self->running, &given,
+                                         !isfinite(seconds)));
+    self->state.wants_frame |= !self->running.awaits_finals;
+}
+
 void app_update(app *self, double seconds)
 {
     viewer_state *state = &self->state;
@@ -269,7 +290,12 @@ void app_update(app *self, double seconds)
         state->wanted_steps = 0;
         return;
     }
+    if (awaits_finals(self)) {
+        fetch_finals(self, seconds);
+        return;
+    }
     state->wants_frame = true;
+    final_outputs_forget(self->finals);
     if (state->wants_restart && can_feed_again(self)) {
         check_run(self, feed_again(self));
     } else if (state->wants_restart) {
@@ -354,7 +380,7 @@ void app_title(const app *self, char *title, size_t size)
         status = "asking";
     else if (app_is_saving(self))
         status = "saving";
-    else if (is_starting(self) || has_more_to_do(self))
+    else if (is_starting(self) || has_more_to_do(self) || awaits_finals(self))
         status = state->paused ? "paused" : "running";
     else if (self->run_failed)
         status = "failed";

@@ -3,6 +3,7 @@
 #define QD_VIEWER_APP_H
 
 #include "viewer/canvas.h"
+#include "viewer/final_outputs.h"
 #include "viewer/shader_warmup.h"
 #include "viewer/stroke_layer.h"
 #include "viewer/viewport.h"
@@ -15,6 +16,7 @@ typedef struct app {
     enum { STARTED, TO_WARM_UP, WARMING_UP } start;
     double restarted_at, frame_shown_at;
     run running;
+    final_outputs *finals;
     viewport picture;
     canvas *pad;
     int run_serial;     /* the source_serial of the picture that the run is on */

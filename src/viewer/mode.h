@@ -79,6 +79,7 @@ typedef struct mode {
     const char *stage;           /* replaces the report's, or NULL */
     const char *short_title;     /* for the panel's list, or NULL */
     bool needs_video;
+    bool defers_finals; /* its views' final outputs are made in the background */
     painting paints;
     /* Of a mode that paints: the method's input and output, the viewer's flag, and the suffix of
      * the strokes' file. */
@@ -96,6 +97,9 @@ typedef struct mode {
 /* The numbered modes, a plain one for each other method that makes a picture of a picture, and the
  * cut-out. To be freed; NULL when out of memory. */
 mode *modes_create(int *count);
+
+/* The first view that has the same final output as that one. */
+int first_with_final_output(const mode *self, int view);
 
 /* The output that is a job's picture, or NULL. */
 const qd_port *picture_output(const qd_method *method);

@@ -71,7 +71,8 @@ static const mode cutout = {
     .tools = {{'f', "Keep", TOOL_BRUSH, 0x00ff00}, {'x', "Remove", TOOL_BRUSH, 0xff0000},
               {'t', "Unsure", TOOL_BRUSH, 0x0000ff}, {'c', "Box", TOOL_BOX},
               {'e', "Eraser", TOOL_ERASER}},
-    .most_pixels = {1 << 20, 1 << 21},
+    /* On fewer pixels the cut can take another course, and would not be the one that is saved. */
+    .most_pixels = {1 << 25, 1 << 25}, .defers_finals = true,
     .views = {{"with strokes", "preview", LOOK_CUTOUT_HINTS, .final_output = "cutout"},
               {"result alone", "preview", LOOK_CUTOUT, .final_output = "cutout"},
               {"opacity", "preview", LOOK_COLOURS, .final_output = "alpha"}},
@@ -92,6 +93,15 @@ static bool has_own_mode(const qd_method *method)
             found |= is_called(method, one->views[i].method);
     }
     return found;
+}
+
+int first_with_final_output(const mode *self, int view)
+{
+    const char *wanted = self->views[view].final_output;
+    for (int i = 0; i < view; i++)
+        if (self->views[i].final_output && strcmp(self->views[i].final_output, wanted) == 0)
+            return i;
+    return view;
 }
 
 const qd_port *picture_output(const qd_method *method)

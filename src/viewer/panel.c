@@ -77,8 +77,11 @@ static void add_legend(column *at, const source *picture, const result *shown)
     at->y += count > 0 ? 20 : 0;
 }
 
-static const char *status_of(const viewer_state *state, const qd_report *report)
+static const char *status_of(const viewer_state *state, const run *running)
 {
+    const qd_report *report = &running->report;
+    if (report->stop != QD_STOP_NONE && running->awaits_finals)
+        return "Softening the edge";
     if (report->stop != QD_STOP_NONE && state_has_frames(state))
         return state->paused ? "Paused" : "Playing";
     if (report->stop == QD_STOP_NONE)
@@ -91,11 +94,12 @@ static const char *status_of(const viewer_state *state, const qd_report *report)
 static void add_progress(column *at, const viewer_state *state, const run *running)
 {
     const qd_report *report = &running->report;
-    const rgba colour = report->stop == QD_STOP_NONE ? COLOUR_ACCENT : COLOUR_GOOD;
+    const rgba colour =
+        report->stop == QD_STOP_NONE || running->awaits_finals ? COLOUR_ACCENT : COLOUR_GOOD;
     draw_hover(at->pad, at->state, (box){at->left - 4, at->y, PANEL_INNER + 8, 31}, ' ');
     canvas_text(at->pad, at->left + PANEL_INNER, at->y + 10,
                 (style){TEXT_BODY, COLOUR_FAINT, ALIGN_RIGHT}, running->job ? report->stage : "");
-    add_line(at, TEXT_BODY, colour, running->job ? status_of(state, report) : "Idle");
+    add_line(at, TEXT_BODY, colour, running->job ? status_of(state, running) : "Idle");
     canvas_box(at->pad, (box){at->left, at->y + 3, PANEL_INNER, 4}, 2, COLOUR_RAISED);
     canvas_box(at->pad, (box){at->left, at->y + 3, fmax(4, PANEL_INNER * report->fraction), 4}, 2,
                colour);

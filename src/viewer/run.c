@@ -46,8 +46,26 @@ static qd_status feed_array(run *self, const inputs *given)
     return qd_job_feed_inputs(self->job, all, QD_COUNT(all));
 }
 
+static void free_finals(run *self)
+{
+    for (int i = 0; i < MAX_VIEWS; i++)
+        qd_image_free(&self->finals[i]);
+}
+
+void run_take_finals(run *self, qd_image finals[MAX_VIEWS])
+{
+    for (int i = 0; i < MAX_VIEWS; i++) {
+        self->finals[i] = finals[i];
+        finals[i] = (qd_image){0};
+    }
+    self->awaits_finals = false;
+    self->shown_view = NULL;
+}
+
 qd_status run_feed(run *self, const inputs *given)
 {
+    free_finals(self);
+    self->awaits_finals = self->settings.mode->defers_finals;
     self->sample_count = 0;
     QD_TRY((given->array ? feed_array : feed_image)(self, given));
     copy_report(self);
@@ -91,6 +109,7 @@ void run_end(run *self)
     qd_job_destroy(self->points_job);
     qd_frame_destroy(self->frame);
     clear_result(&self->shown);
+    free_finals(self);
     *self = (run){0};
 }
 
@@ -187,7 +206,13 @@ qd_status run_present(run *self, int view)
         QD_TRY(qd_job_output_array(self->points_job, wanted->points, &shown->points));
     if (wanted->graph)
         QD_TRY(qd_job_output_array(self->job, wanted->graph, &shown->graph));
-    const char *output = run_is_going(self) ? wanted->output : view_output(wanted);
+    if (wanted->final_output && self->settings.mode->defers_finals && !self->awaits_finals) {
+        QD_TRY(qd_frame_write(self->frame,
+                              &self->finals[first_with_final_output(self->settings.mode, view)]));
+        return show_frame(self);
+    }
+    const char *output =
+        run_is_going(self) || self->awaits_finals ? wanted->output : view_output(wanted);
     return output ? show_output(self, output) : QD_OK;
 }
 

@@ -49,6 +49,8 @@ typedef struct run {
     double step_seconds; /* of the latest iterations */
     energy_sample samples[MAX_SAMPLES];
     int sample_count;
+    bool awaits_finals;         /* in a mode that defers them */
+    qd_image finals[MAX_VIEWS]; /* once they have come, each at the first view that has it */
     result shown;
     const mode_view *shown_view; /* NULL if `shown` is out of date */
 } run;
@@ -67,6 +69,9 @@ bool run_is_going(const run *self);
 
 /* Iterates at least once, and on for up to `seconds`, but not so far that the eye misses it. */
 qd_status run_advance(run *self, double seconds);
+
+/* Takes the images over. */
+void run_take_finals(run *self, qd_image finals[MAX_VIEWS]);
 
 /* Brings `shown` up to date. */
 qd_status run_present(run *self, int view);

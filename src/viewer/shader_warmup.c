@@ -59,7 +59,7 @@ static void warm_up(void *user)
         if (!view->output || view->method != chosen->mode->views[given.view].method)
             continue;
         qd_job_output_frame(trial.job, view->output, trial.frame);
-        if (view->final_output)
+        if (view->final_output && !chosen->mode->defers_finals)
             qd_job_output_frame(trial.job, view->final_output, trial.frame);
     }
     run_end(&trial);

@@ -104,6 +104,14 @@ static void reduce(const stroke_layer *self, area changed)
                    pick_in_block(&self->full, x * step, y * step, step), 4);
 }
 
+static box reduce_area(area full, int step)
+{
+    const int left = full.left / step;
+    const int top = full.top / step;
+    return (box){left, top, qd_max(qd_divide_up(full.right, step) - left, 0),
+                 qd_max(qd_divide_up(full.bottom, step) - top, 0)};
+}
+
 static bool can_go_on(const stroke_layer *self, const strokes *painted)
 {
     return self->drawn == painted && self->count <= painted->count &&
@@ -116,8 +124,9 @@ qd_status stroke_layer_update(stroke_layer *self, qd_context *context, const str
 {
     const int width = picture->width;
     const int height = picture->height;
-    if (!can_go_on(self, painted) || self->step != step || self->full.width != width ||
-        self->full.height != height) {
+    const bool starts_anew = !can_go_on(self, painted) || self->step != step ||
+                             self->full.width != width || self->full.height != height;
+    if (starts_anew) {
         stroke_layer_free(self);
         QD_TRY(qd_image_create(context, width, height, 4, QD_U8, &self->full));
         if (step > 1)
@@ -130,6 +139,7 @@ qd_status stroke_layer_update(stroke_layer *self, qd_context *context, const str
     const area changed = draw_edits(&self->full, painted, self->count);
     if (step > 1)
         reduce(self, changed);
+    self->changed = reduce_area(starts_anew ? (area){0, 0, width, height} : changed, step);
     self->count = painted->count;
     self->serial = strokes_serial(painted);
     return QD_OK;

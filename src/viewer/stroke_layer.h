@@ -13,6 +13,7 @@ typedef struct stroke_layer {
     int step;
     const strokes *drawn; /* up to the edit before `count`, which had that serial */
     int count, serial;
+    box changed; /* holds what the latest update changed of the preview */
 } stroke_layer;
 
 /* Draws only the new edits, if those that it has drawn still stand. */

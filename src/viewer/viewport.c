@@ -42,13 +42,18 @@ static void load_photo(viewport *self, const source *picture)
     glGenerateMipmap(GL_TEXTURE_2D);
 }
 
-void viewport_show_strokes(viewport *self, const qd_image *layer)
+void viewport_show_strokes(viewport *self, const qd_image *layer, box changed)
 {
     if (!self->strokes)
         glGenTextures(1, &self->strokes);
     glBindTexture(GL_TEXTURE_2D, self->strokes);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    upload(layer->data ? layer : &(qd_image){1, 1, 4, QD_U8, 4, (uint8_t[4]){0}});
+    if (!layer->data || (changed.width == layer->width && changed.height == layer->height)) {
+        upload(layer->data ? layer : &(qd_image){1, 1, 4, QD_U8, 4, (uint8_t[4]){0}});
+    } else if (changed.width > 0 && changed.height > 0) { /* whole rows need no other unpacking */
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, (int)changed.y, layer->width, (int)changed.height,
+                        GL_RGBA, GL_UNSIGNED_BYTE, qd_image_row(layer, (int)changed.y));
+    }
 }
 
 /* NaN if the class has no mean in the band that the channel shows. */

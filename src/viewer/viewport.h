@@ -13,8 +13,8 @@ typedef struct viewport {
 
 void viewport_free(viewport *self);
 
-/* Replaces the layer of strokes, which may be empty. */
-void viewport_show_strokes(viewport *self, const qd_image *layer);
+/* Replaces the layer of strokes, which may be empty. It differs from the last only in `changed`. */
+void viewport_show_strokes(viewport *self, const qd_image *layer, box changed);
 
 /* Clears the window, and draws the picture. */
 qd_status viewport_draw(viewport *self, const viewer_state *state, const run *running);

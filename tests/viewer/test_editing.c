@@ -292,6 +292,22 @@ TEST(a_cut_out_follows_its_strokes_and_their_undoing)
     qd_image_free(&after);
 }
 
+TEST(the_soft_edge_on_show_is_of_the_latest_strokes)
+{
+    press('o');
+    paint(across(10), down(5), across(86), down(60));
+    input_key(&viewer.state, 'u', false);
+    while (viewer.state.wants_restart || run_is_going(&viewer.running))
+        app_update(&viewer, INFINITY);
+    app_update(&viewer, INFINITY); /* begins a matte, which the next stroke makes useless */
+    assert_contains(title(), "- running");
+    input_key(&viewer.state, 'f', false);
+    paint_dot(1, 62);
+    qd_image shown = shown_result();
+    assert_true(shown.channels == 4 && qd_opacity(&shown, 1, 62) == 1);
+    qd_image_free(&shown);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -305,6 +321,7 @@ int main(void)
         VIEWER_TEST(a_dropped_file_is_strokes_or_a_picture_and_loses_nothing),
         VIEWER_TEST(a_box_is_clipped_resized_and_undone),
         VIEWER_TEST(a_cut_out_follows_its_strokes_and_their_undoing),
+        VIEWER_TEST(the_soft_edge_on_show_is_of_the_latest_strokes),
     };
     return RUN_TESTS(tests);
 }
