@@ -1,6 +1,7 @@
 #include "viewer/final_outputs.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "media/pictures/metadata.h"
 #include "viewer/worker.h"
@@ -65,6 +66,7 @@ static qd_status make_all(final_outputs *self, run *own)
 static void work(void *user)
 {
     final_outputs *self = user;
+    (void)!nice(10); /* on Linux, of this thread and its helpers alone: strokes come first */
     run own = {0};
     self->status = make_all(self, &own);
     run_end(&own);

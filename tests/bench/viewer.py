@@ -17,7 +17,9 @@ from harness import Bench, photo, print_table
 
 WIDTH, HEIGHT = 1280, 760
 PICTURE = np.s_[80:660:2, 30:950:2, :3]  # of the screen, without the palette and the message
-SETTLED = 2.0  # seconds without a change
+# The seconds without a change after which the next stroke begins. With the short pause, a cut-out's
+# last change is its hard border, and the next stroke comes while the soft edge is being made.
+PAUSES = [("cutout", 4.0), ("cutout", 1.0), ("colorize", 2.0)]
 # For each mode: the keys and drags that prepare it, and then those that are timed.
 SCRIPTS = {
     "cutout": ([("", 60, 40, 720, 720)],
@@ -39,10 +41,10 @@ class Screen:
         subprocess.run(["xdotool", *map(str, arguments)], env=self.environment, check=True,
                        stdout=subprocess.DEVNULL)
 
-    def changes(self, start: float) -> list[float]:
+    def changes(self, start: float, pause: float) -> list[float]:
         """The times at which a thousandth of the picture changed, until it has settled."""
         times, before = [], self.pixels[PICTURE].astype(np.int16)
-        while time.perf_counter() - start < (times[-1] if times else 0) + SETTLED:
+        while time.perf_counter() - start < (times[-1] if times else 0) + pause:
             time.sleep(0.02)
             now = self.pixels[PICTURE].astype(np.int16)
             if np.count_nonzero(np.abs(now - before) > 8) > now.size / 1000:
@@ -50,14 +52,14 @@ class Screen:
                 before = now
         return times
 
-    def drag(self, key: str, *corners: int) -> list[float]:
+    def drag(self, pause: float, key: str, *corners: int) -> list[float]:
         if key:
             self.xdotool("key", key)
         self.xdotool("mousemove", *corners[:2], "mousedown", 1, "mousemove", *corners[2:])
         time.sleep(0.5)  # the stroke itself is not the change that is timed
         start = time.perf_counter()
         self.xdotool("mouseup", 1)
-        return self.changes(start)
+        return self.changes(start, pause)
 
 
 @contextlib.contextmanager
@@ -69,18 +71,18 @@ def running(command: list, **options: object) -> Iterator[subprocess.Popen]:
             process.terminate()
 
 
-def time_mode(bench: Bench, screen: Screen, path: Path, mode: str) -> list[object]:
+def time_mode(bench: Bench, screen: Screen, path: Path, mode: str, pause: float) -> list[object]:
     command = [bench.build / "quadrille", "view", path, "--mode", mode, "--scale", "1"]
     with running(command, env=screen.environment, stderr=subprocess.DEVNULL):
         screen.xdotool("search", "--sync", "--name", " done$", "windowmove", "%1", 0, 0,
                        "windowfocus")
         preparing, timed = SCRIPTS[mode]
         for stroke in preparing:
-            screen.drag(*stroke)
+            screen.drag(pause, *stroke)
             screen.xdotool("search", "--sync", "--name", " done$")
-        times = [found for found in (screen.drag(*stroke) for stroke in timed) if found]
+        times = [found for found in (screen.drag(pause, *stroke) for stroke in timed) if found]
     first, last = [found[0] for found in times], [found[-1] for found in times]
-    return [mode, len(times), *(f"{value:.2f}" for value in (
+    return [mode, pause, len(times), *(f"{value:.2f}" for value in (
         np.median(first), max(first), np.median(last), max(last)))]
 
 
@@ -94,8 +96,9 @@ def strokes(bench: Bench) -> None:
     with running(server, stdout=subprocess.PIPE, text=True) as xvfb:
         screen = Screen(bench.scratch, f":{xvfb.stdout.readline().strip()}")
         print_table("Seconds from a stroke to its effect, on 12 megapixels",
-                    ["Mode", "Strokes", "First change, median", "Slowest", "Last change, median",
-                     "Slowest"], [time_mode(bench, screen, path, mode) for mode in SCRIPTS])
+                    ["Mode", "Pause", "Strokes", "First change, median", "Slowest",
+                     "Last change, median", "Slowest"],
+                    [time_mode(bench, screen, path, *row) for row in PAUSES])
 
 
 SECTIONS = {"viewer": strokes}
