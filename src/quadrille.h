@@ -1095,7 +1095,7 @@ typedef struct qd_saliency_params {
     double sharpness;
     double mask_beta;           /* the smoothness of the mask; default 4 */
     qd_mask_method mask_method; /* default cutout, or Gaussians in the paper preset */
-    int band;                   /* of the first of those, as in qd_cutout_params; default -1 */
+    int band;                   /* for QD_MASK_CUTOUT, as in qd_cutout_params; default -1 */
 } qd_saliency_params;
 
 QD_API void qd_saliency_defaults(qd_saliency_params *params, size_t size, qd_preset preset);

@@ -54,7 +54,8 @@ typedef struct qd_description {
      * returns. A method that compares frames refuses one before it changes anything. */
     qd_status (*feed)(qd_job *job, const qd_value *inputs);
     /* Frees what the feeds left, however far they got, before the engine zeroes it; or NULL. Unless
-     * the method compares frames or follows this one, that happens before each feed. */
+     * the method compares frames, follows this one or reuses work, that happens before each feed.
+     */
     void (*clear)(qd_job *job);
 
     /* Each of these may be NULL. `step` does one iteration, which is counted already, and updates
@@ -66,6 +67,7 @@ typedef struct qd_description {
     double (*cost)(const void *params, const qd_value *inputs);
 
     bool follows_frames;       /* it can go on from the last frame, if the input says so */
+    bool reuses_work;          /* of the last feed, which leaves no trace in the result */
     bool keeps_input;          /* its outputs need the job's `input` */
     bool finds_steps;          /* so no-data stays opaque for it, or its border would be one */
     const char *calibrated_as; /* if not by its own name */

@@ -174,7 +174,7 @@ static qd_status hand_over(feeding *self)
     qd_job *job = self->job;
     const qd_description *method = job->description;
     qd_frame *frame = &self->values[self->port].frame;
-    if (job->feeds > 0 && !goes_on(self))
+    if (job->feeds > 0 && !goes_on(self) && !method->reuses_work)
         qd_job_clear(job);
     if (!goes_on(self))
         job->input_count = self->count;

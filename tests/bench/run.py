@@ -22,11 +22,12 @@ import saliency
 import schedule
 import segment
 import video
+import viewer
 import volumes
 from harness import ROOT, Bench
 
 MODULES = (segment, volumes, potts, cutouts, colorize, saliency, primitives, files, video, motion,
-           retrieval, schedule, limits, gallery)
+           retrieval, schedule, viewer, limits, gallery)
 SECTIONS = {name: section for module in MODULES for name, section in module.SECTIONS.items()}
 
 

@@ -149,9 +149,12 @@ TEST(one_more_stroke_takes_fewer_steps_and_ends_as_a_new_job_does)
     params = hinted(NULL, &strokes); /* which have the box too */
     assert_ok(qd_cutout_create(context, &image, &params, &jobs[1]));
     assert_same_and_free(&after, finished(jobs[1], 6));
-    const qd_input again[] = {{"image", &image, .flags = QD_INPUT_FOLLOWS}, {"strokes", &strokes}};
+    const qd_input again[] = {{"image", &image}, {"strokes", &strokes}, {"box", &image}};
     assert_ok(qd_job_feed_inputs(jobs[1], again, 2));
     assert_same_and_free(&after, finished(jobs[1], 3));
+    assert_fails(qd_job_feed_inputs(jobs[1], again, 3), QD_ERROR_ARGUMENT, "the box must be");
+    assert_ok(qd_job_feed_inputs(jobs[1], again, 2));
+    assert_same_and_free(&after, finished(jobs[1], 6));
     assert_ok(qd_cutout_set_strokes(jobs[0], NULL));
     assert_same_and_free(&before, finished(jobs[0], 4));
     qd_job_destroy(jobs[0]);

@@ -135,7 +135,8 @@ static bool join(const char *word, command *joined)
 {
     static char name[64];
     const command *method = find_command(word);
-    if (!method || !method->takes_video || method->least_operands != 1) {
+    const qd_port *first = method ? qd_method_input(method->method, 0) : NULL;
+    if (!first || first->kind != QD_KIND_PICTURE || method->least_operands != 1) {
         say("batch needs first a method that takes one picture or video, not '%s'; see `quadrille "
             "batch --help`",
             word);

@@ -12,19 +12,32 @@
 #include "media/pictures/metadata.h"
 #include "media/tables/numbers.h"
 
-/* Editors often save a grey picture as RGB, or with an alpha that hides nothing. */
-static qd_status reduce_to_grey(qd_context *context, qd_image *image)
+static bool is_opaque(const qd_image *image)
 {
-    for (int y = 0; image->channels > 1 && y < image->height; y++) {
-        for (int x = 0; x < image->width; x++) {
-            bool is_grey = qd_opacity(image, x, y) == 1;
-            for (int c = 1; c < qd_colour_channels(image); c++)
-                is_grey &= qd_image_get(image, x, y, c) == qd_image_get(image, x, y, 0);
-            if (!is_grey)
-                return qd_fail(context, QD_ERROR_FORMAT,
-                               "a picture here must be grey and opaque; save more classes as .npy");
-        }
+    for (int y = 0; qd_has_alpha(image) && y < image->height; y++)
+        for (int x = 0; x < image->width; x++)
+            if (qd_opacity(image, x, y) < 1)
+                return false;
+    return true;
+}
+
+/* Editors often save a grey picture as RGB, and networks often give their map as a cut-out. */
+static qd_status reduce_to_grey(qd_context *context, const char *name, qd_image *image)
+{
+    if (!is_opaque(image)) {
+        qd_image alpha;
+        qd_notice(context, "%s: its transparency is the map, and its colours are left out", name);
+        QD_TRY(qd_image_take_alpha(context, image, &alpha));
+        qd_image_free(image);
+        *image = alpha;
     }
+    for (int y = 0; image->channels > 2 && y < image->height; y++)
+        for (int x = 0; x < image->width; x++)
+            for (int c = 1; c < 3; c++)
+                if (qd_image_get(image, x, y, c) != qd_image_get(image, x, y, 0))
+                    return qd_fail(context, QD_ERROR_FORMAT,
+                                   "a picture here must be grey, white where the class is; save "
+                                   "it so, or as .npy");
     return image->channels > 1 ? qd_image_set_channels(context, image, 1) : QD_OK;
 }
 
@@ -62,10 +75,10 @@ static qd_status read_bands(loading *self)
         return qd_array_read(context, file, &self->params, self->array, &self->metadata);
     rewind(file->stream);
     if (!is_array)
-        QD_TRY(qd_image_read(context, file, NULL, self->image, NULL));
+        QD_TRY(qd_image_read(context, file, NULL, self->image, &self->metadata));
     return qd_name_file(context, file->name,
                         is_array ? qd_read_npy(context, file->stream, file->size, self->array)
-                                 : reduce_to_grey(context, self->image));
+                                 : reduce_to_grey(context, file->name, self->image));
 }
 
 static qd_status read_map(loading *self)
@@ -84,9 +97,16 @@ static qd_status read_and_crop(loading *self)
     const request *asked = source->asked;
     QD_TRY(self->port->kind == QD_KIND_BANDS ? read_bands(self) : read_map(self));
     qd_metadata *metadata = self->metadata;
-    if (!asked->common[COMMON_CROP] || !metadata || metadata->shape.width != source->whole.width ||
-        metadata->shape.height != source->whole.height)
+    if (!asked->common[COMMON_CROP] || !metadata)
         return QD_OK;
+    if (metadata->shape.width != source->whole.width ||
+        metadata->shape.height != source->whole.height) {
+        if (self->port->kind == QD_KIND_BANDS && !self->port->takes_volumes)
+            qd_notice(source->context,
+                      "%s is not of the input's size, so all of it stands for the crop",
+                      self->file.name);
+        return QD_OK;
+    }
     if (self->array->data)
         return qd_array_crop(source->context, asked->crop, self->array, metadata);
     qd_metadata_crop(metadata, asked->crop[0], asked->crop[1], asked->crop[2], asked->crop[3]);
@@ -180,6 +200,10 @@ static qd_status add_facts(input_files *self, media_source *source, const qd_por
     if (port->kind == QD_KIND_BOX && asked->box[2] > 0) {
         for (int i = 0; i < 4; i++)
             facts[i] = asked->box[i] - (i < 2 ? asked->crop[i] : 0);
+        for (int i = 0; asked->common[COMMON_CROP] && i < 2; i++)
+            if (facts[i] >= asked->crop[i + 2] || facts[i] + facts[i + 2] <= 0)
+                return qd_fail(source->context, QD_ERROR_ARGUMENT,
+                               "--%s is outside --crop; both are in the file's pixels", port->flag);
         return add_numbers(self, source, port, facts, 4);
     }
     if (port->kind != QD_KIND_SPACING)

@@ -148,7 +148,7 @@ const qd_description qd_cutout_description = {
     .clear = clear,
     .step = step,
     .review = review,
-    .follows_frames = true,
+    .reuses_work = true,
     QD_JOB_STRUCT(qd_cutout_job),
 };
 

@@ -4,11 +4,12 @@
 #include <string.h>
 
 #include "core/context.h"
+#include "methods/cutout/outline.h"
 #include "solvers/colour/colour.h"
-#include "solvers/cut/hints.h"
+#include "solvers/cut/cells.h"
 
-/* What a painted pixel can be, beyond the strokes. */
-enum { BOX = QD_STROKE_UNSURE + 1, OTHER_PAINT, KINDS };
+/* What a painted pixel can be, beyond the strokes. FAINT is added to any of them. */
+enum { BOX = QD_STROKE_UNSURE + 1, OTHER_PAINT, FAINT = 8, KINDS = 2 * FAINT };
 
 static const uint8_t COLOURS[][4] = {
     {0}, {0, 255, 0, 255}, {255, 0, 0, 255}, {0, 0, 255, 255}, {255, 255, 0, 255}};
@@ -64,65 +65,43 @@ static bool is_black_or_white(const float colour[3])
            fminf(colour[0], fminf(colour[1], colour[2])) > 207;
 }
 
-/* A copy of a photo that has holes has those too, and is no layer for that. A layer that was saved
- * without its transparency is mostly black or white where the photo is not. */
+/* By a grid of samples where the photo is visible, since a copy has its holes too. A layer that was
+ * saved without its transparency is black or white where the photo is not. */
 static medium medium_of(const qd_frame *photo, const qd_image *painted)
 {
-    for (int y = 0; qd_has_alpha(painted) && y < painted->height; y++)
-        for (int x = 0; x < painted->width; x++)
-            if (qd_opacity(painted, x, y) < qd_opacity(&photo->image, x, y) - 0.1F)
-                return LAYER;
     const int step = 1 + qd_min(painted->width, painted->height) / 64;
+    int all = 0;
+    int clear = 0;
     int plain = 0;
     int copied = 0;
     for (int y = 0; y < painted->height; y += step) {
         for (int x = 0; x < painted->width; x += step) {
+            if (!qd_is_visible(&photo->image, x, y))
+                continue;
             float colour[3];
             read_colour(painted, x, y, colour);
             const bool is_alike = change_at(photo, painted, x, y) < LEAST_CHANGE;
+            all++;
+            clear += qd_opacity(painted, x, y) < qd_opacity(&photo->image, x, y) - 0.1F;
             plain += is_black_or_white(colour) && !is_alike;
-            copied +=
-                !is_black_or_white(colour) && is_alike && kind_of(colour, 0.9F) == OTHER_PAINT;
+            copied += !is_black_or_white(colour) && is_alike;
         }
     }
-    return plain > copied ? PLAIN_GROUND : COPY;
+    return 4 * clear > all ? LAYER : plain > copied ? PLAIN_GROUND : COPY;
 }
 
 /* On a copy, the rim of a soft brush mixes with the photo, so only strong colours count. */
 static int read_pixel(const qd_frame *photo, const qd_image *painted, medium on, int x, int y)
 {
-    if (qd_opacity(painted, x, y) < 0.25F)
+    const float opacity = qd_opacity(painted, x, y);
+    if (opacity < 0.02F)
         return 0;
     float colour[3];
     read_colour(painted, x, y, colour);
     if (on == COPY ? change_at(photo, painted, x, y) < LEAST_CHANGE
                    : on == PLAIN_GROUND && is_black_or_white(colour))
         return 0;
-    return kind_of(colour, on == COPY ? 0.65F : 0.4F);
-}
-
-/* Whether yellow goes along most of each side of its bounds, and not through the middle. Strokes
- * may cross it, and a brush rounds its corners. */
-static bool is_outline(const qd_image *kinds, qd_box box)
-{
-    enum { DEPTH = 3 };
-    for (int side = 0; side < 4; side++) {
-        const int length = side < 2 ? box.width : box.height;
-        const int across = side < 2 ? box.height : box.width;
-        int painted = 0;
-        for (int along = 0; along < length; along++) {
-            bool any = false;
-            for (int depth = 0; depth < qd_min(DEPTH, across); depth++) {
-                const int in = side % 2 ? across - 1 - depth : depth;
-                any |= qd_stored_sample(kinds, box.x + (side < 2 ? along : in),
-                                        box.y + (side < 2 ? in : along), 0) > 0;
-            }
-            painted += any;
-        }
-        if (painted < 0.7 * length)
-            return false;
-    }
-    return qd_stored_sample(kinds, box.x + box.width / 2, box.y + box.height / 2, 0) != BOX;
+    return kind_of(colour, on == COPY ? 0.65F : 0.4F) + (opacity < 0.25F ? FAINT : 0);
 }
 
 /* Counts the pixels of each kind, and leaves only the strokes. */
@@ -139,20 +118,29 @@ static void count_kinds(const qd_image *kinds, size_t counts[KINDS])
     }
 }
 
+/* A soft brush has a faint rim, and paint on a copy one of mixed colours. Neither is worth a line.
+ */
 static qd_status review_paint(qd_context *context, const size_t counts[KINDS], bool has_box,
                               medium on)
 {
-    const size_t boxed = has_box ? counts[BOX] : 0;
-    const size_t known =
-        counts[QD_STROKE_KEEP] + counts[QD_STROKE_REMOVE] + counts[QD_STROKE_UNSURE] + boxed;
-    const size_t other = counts[OTHER_PAINT] + counts[BOX] - boxed;
-    if (other > 10 * known)
-        return qd_fail(context, QD_ERROR_ARGUMENT,
-                       "the strokes must be green to keep, red to remove or blue for unsure, on a "
-                       "transparent layer or on a copy of the photo");
-    if (other > known / (on == LAYER ? 20 : 2))
+    static const char *const names[] = {NULL, "green", "red", "blue", "yellow"};
+    size_t known = has_box ? counts[BOX] : 0;
+    for (int kind = QD_STROKE_KEEP; kind <= BOX; kind++) {
+        known += kind == BOX ? 0 : counts[kind];
+        if (counts[kind + FAINT] > 5 * counts[kind])
+            qd_notice(context, "%s paint that is under a quarter opaque is left out", names[kind]);
+    }
+    const size_t stray = has_box ? 0 : counts[BOX];
+    if (counts[OTHER_PAINT] + stray > 10 * known)
+        return qd_fail(
+            context, QD_ERROR_ARGUMENT,
+            "the strokes must be green to keep, red to remove or blue for unsure, and a "
+            "box a whole rectangle in yellow, on a transparent layer or on a copy of the photo");
+    if (stray > known / 10)
+        qd_notice(context, "the yellow paint is no whole rectangle, and is left out; give --box");
+    if (counts[OTHER_PAINT] > (on == LAYER ? known / 20 : known))
         qd_notice(context, "%zu painted pixels are not green, red or blue, and are left out",
-                  other);
+                  counts[OTHER_PAINT]);
     return QD_OK;
 }
 
@@ -168,9 +156,12 @@ qd_status qd_find_strokes(qd_context *context, const qd_frame *photo, const qd_i
         for (int x = 0; x < painted->width; x++)
             kinds[x] = (uint8_t)read_pixel(photo, painted, on, x, y);
     }
-    *box = qd_value_bounds(strokes, BOX);
-    if (box->width > 0 && !is_outline(strokes, *box))
+    *box = qd_find_outline(strokes, BOX);
+    if (on == COPY && qd_min(box->width, box->height) < 24) /* as where green meets red */
         *box = (qd_box){0};
+    if (on == COPY && box->width > 0)
+        qd_clear_specks_by(*box, BOX,
+                           strokes); /* yellow that mixes with the photo can pass for any stroke */
     size_t counts[KINDS] = {0};
     count_kinds(strokes, counts);
     const qd_status status = review_paint(context, counts, box->width > 0, on);

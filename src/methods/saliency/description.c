@@ -262,6 +262,9 @@ static qd_status list_edges(qd_job *job, qd_value *out)
 
 static void review(qd_job *job)
 {
+    const qd_saliency_params *params = job->params;
+    if (params->band != QD_AUTO_BAND && params->mask_method != QD_MASK_CUTOUT)
+        qd_notice(job->context, "--band changes nothing without --mask-method cutout");
     if (job->report.stop == QD_STOP_LIMIT)
         qd_notice(job->context,
                   "--iterations ran out before the energy settled within --tolerance");

@@ -7,7 +7,7 @@
 #include "solvers/cut/level.h"
 #include "solvers/cut/pieces.h"
 
-/* The grids have a fixed size, so a photo and its preview are cut alike, in about the same time. */
+/* The grids have a fixed size, so a photo of any size takes about the same time. */
 enum { COARSE_CELLS = 30000, FINE_CELLS = 300000 };
 enum { FIRST_ITERATIONS = 90, LATER_ITERATIONS = 55, DETAIL_ITERATIONS = 20 }; /* of a round */
 enum { CORRECTING_ROUNDS = 2 };
