@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/simd.h"
+#include "solvers/cut/fitting.h"
 #include "solvers/cut/level.h"
 #include "solvers/cut/pieces.h"
 
@@ -29,57 +29,7 @@ static qd_box with_margin(const qd_cut *self, qd_box box, double share)
     return qd_box_overlap(qd_box_grown(box, margin), whole(self));
 }
 
-/* ---- Colours and distances ------------------------------------------------------------------ */
-
-static float *weights_of(const qd_cut *self, int side)
-{
-    return self->weights + side * qd_grid_cells(&self->coarse.cells);
-}
-
-static void fit_mixtures(qd_cut *self)
-{
-    for (int side = 0; side < 2; side++)
-        self->mixtures[side] = qd_fit_colours(self->colours, weights_of(self, side),
-                                              qd_grid_cells(&self->coarse.cells));
-}
-
-/* Before there are distances: by the marks, the prior and the rim. */
-static void fit_to_hints(qd_cut *self)
-{
-    const qd_guess *guess = &self->guess;
-    const bool has_prior = self->hints->prior.data;
-    for (int i = 0; i < qd_grid_cells(guess->cells); i++) {
-        const bool is_kept = guess->marks[i] == QD_STROKE_KEEP;
-        const bool is_removed = guess->marks[i] && !is_kept;
-        const float object = has_prior ? guess->prior[i] : (float)(self->has_guides || is_kept);
-        const float rim = (self->has_guides ? 1 : 0.1F) * (float)qd_is_on_rim(guess->cells, i);
-        weights_of(self, 0)[i] = is_removed ? 0 : object;
-        weights_of(self, 1)[i] = is_removed ? 1 : has_prior ? 1 - object : rim;
-    }
-    fit_mixtures(self);
-}
-
-/* For a stage's first round: a cell counts by how sure the guess is of it. */
-static void fit_to_guess(qd_cut *self)
-{
-    const qd_guess *guess = &self->guess;
-    for (int i = 0; i < qd_grid_cells(guess->cells); i++) {
-        const float marked = guess->marks[i] == QD_STROKE_KEEP ? -1 : 1;
-        const float doubt = guess->marks[i] ? marked : guess->doubt[i];
-        weights_of(self, 0)[i] = doubt < 0 ? doubt * doubt : 0;
-        weights_of(self, 1)[i] = doubt > 0 ? doubt * doubt : 0;
-    }
-    fit_mixtures(self);
-}
-
-static void fit_to_mask(qd_cut *self)
-{
-    for (int i = 0; i < qd_grid_cells(&self->coarse.cells); i++) {
-        weights_of(self, 0)[i] = self->coarse.mask[i];
-        weights_of(self, 1)[i] = 1 - weights_of(self, 0)[i];
-    }
-    fit_mixtures(self);
-}
+/* ---- Distances ----------------------------------------------------------------------------- */
 
 /* The mean change of colour between neighbours, with edges counting for little. */
 static float usual_change(const qd_cut *self)
@@ -120,7 +70,7 @@ static bool begin_first(qd_cut *self)
     qd_level_mark(&self->coarse, self->box, self->has_guides ? &NO_STROKES : &hints->strokes);
     if (hints->prior.data)
         qd_sample_prior(&self->coarse.cells, &hints->prior, &self->photo->image, self->guess.prior);
-    fit_to_hints(self);
+    qd_fit_to_hints(self);
     if (!measure_distances(self, self->has_guides ? BOX_STEP : STROKE_STEP))
         return false;
     if (self->has_guides)
@@ -130,30 +80,10 @@ static bool begin_first(qd_cut *self)
     return enter_stage(self, QD_CUT_FIRST);
 }
 
-/* The strokes' colours have as much say in the distances as the rest of their side. */
-static void fit_to_corrections(qd_cut *self)
-{
-    const int count = qd_grid_cells(&self->coarse.cells);
-    for (int side = 0; side < 2; side++) {
-        const int kind = side ? QD_STROKE_REMOVE : QD_STROKE_KEEP;
-        int marked = 0;
-        int area = 0;
-        for (int i = 0; i < count; i++) {
-            marked += self->guess.marks[i] == kind;
-            area += self->guided_mask[i] != side;
-        }
-        for (int i = 0; i < count; i++)
-            weights_of(self, side)[i] = self->guess.marks[i] == kind
-                                            ? 1 + (float)area / (float)marked
-                                            : (float)(self->guided_mask[i] != side);
-    }
-    fit_mixtures(self);
-}
-
 static bool begin_correcting(qd_cut *self)
 {
     qd_level_mark(&self->coarse, self->box, &self->hints->strokes);
-    fit_to_corrections(self);
+    qd_fit_to_corrections(self);
     if (!measure_distances(self, STROKE_STEP))
         return false;
     qd_guess_corrections(&self->guess, self->guided_mask, self->guided_bias);
@@ -171,7 +101,7 @@ static bool run_round(qd_cut *self)
 {
     qd_cut_level *level = &self->coarse;
     const bool is_first = self->round++ == 0;
-    (is_first ? fit_to_guess : fit_to_mask)(self);
+    (is_first ? qd_fit_to_guess : qd_fit_to_mask)(self);
     const qd_cut_costs costs = {self->mixtures, 1, 0, self->guess.bias, &level->cells};
     return qd_level_solve(level, costs, is_first ? FIRST_ITERATIONS : LATER_ITERATIONS) &&
            qd_tidy_pieces(&level->cells, self->guess.marks, piece_rule(self), level->mask);
@@ -203,7 +133,7 @@ static bool add_detail(qd_cut *self)
     self->stage = QD_CUT_DONE;
     if (area.width == 0 || qd_cell_side(coarse) <= 1)
         return true;
-    fit_to_mask(self);
+    qd_fit_to_mask(self);
     float *bias = self->weights;
     qd_signed_distances(self->coarse.mask, coarse, bias);
     for (int i = 0; i < qd_grid_cells(coarse); i++)

@@ -6,7 +6,7 @@
 
 /* These are in log odds, as the colours' costs are. */
 static const float STROKES_WEIGHT = 2, CORRECTIONS_WEIGHT = 10, BOX_WEIGHT = 0.7F;
-static const float PRIOR_WEIGHT = 2, SALIENCY_WEIGHT = 0.7F;
+static const float PRIOR_WEIGHT = 2, SALIENCY_WEIGHT = 1.2F;
 static const float BOX_BIAS = 0.5F; /* the object's mixture starts with some background in it */
 static const float RIM_COST = 20;   /* nearly that of a border with no edge */
 static const float INERTIA = 0.5F;
@@ -70,40 +70,44 @@ static float share_of_rim_outside(const qd_guess *self)
 
 /* What a cheap path joins to the outside of the box is background. Where the box meets the photo's
  * rim, the object may too, but not for free, or the ground under it would stay. */
-static void add_box(const qd_guess *self, float weight)
+static void add_box(const qd_guess *self, float share, float weight)
 {
     const float handicap = RIM_HANDICAP * self->reach * share_of_rim_outside(self);
     for (int i = 0; i < qd_grid_cells(self->cells); i++) {
         const qd_geodesics *to = &self->distances[i];
         const float doubt = compare(self->reach, qd_least(to->outside, to->rim + handicap));
-        self->doubt[i] += weight * doubt;
+        self->doubt[i] += share * doubt;
         self->bias[i] += weight * (BOX_WEIGHT * doubt + BOX_BIAS +
                                    RIM_COST * (float)qd_is_on_rim(self->cells, i));
     }
 }
 
-static void add_prior(const qd_guess *self, float weight, bool is_trusted)
+static void add_prior(const qd_guess *self, float share, float weight)
 {
     const float least = 0.02F; /* keeps the odds finite */
-    const float trust = is_trusted ? PRIOR_WEIGHT : SALIENCY_WEIGHT;
     for (int i = 0; i < qd_grid_cells(self->cells); i++) {
         const float p = self->prior[i];
-        self->doubt[i] += weight * (1 - 2 * p);
-        self->bias[i] += trust * logf((1 - p + least) / (p + least));
+        self->doubt[i] += share * (1 - 2 * p);
+        self->bias[i] += weight * logf((1 - p + least) / (p + least));
     }
 }
 
+/* Saliency is too rough to go by alone, so the whole photo serves as its box. */
 void qd_guess_from_guides(qd_guess *self, const qd_hints *hints)
 {
-    const bool has_prior = hints->prior.data;
-    const bool has_box = hints->box.width > 0 || !has_prior;
     self->reach = 0.55F * usual_depth(self) + 1e-3F;
     for (int i = 0; i < qd_grid_cells(self->cells); i++)
         self->doubt[i] = self->bias[i] = 0;
-    if (has_box)
-        add_box(self, has_prior ? 0.25F : 1);
-    if (has_prior)
-        add_prior(self, has_box ? 0.75F : 1, hints->trusts_prior);
+    if (hints->trusts_prior) {
+        const float box_share = hints->box.width > 0 ? 0.25F : 0;
+        add_box(self, box_share, box_share);
+        add_prior(self, 1 - box_share, PRIOR_WEIGHT);
+    } else if (hints->prior.data) {
+        add_box(self, 0.5F, 1);
+        add_prior(self, 0.5F, SALIENCY_WEIGHT);
+    } else {
+        add_box(self, 1, 1);
+    }
 }
 
 static float closeness(float distance, float reach)
