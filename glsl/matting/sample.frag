@@ -11,6 +11,8 @@ const float FIT_RATE = 300.0;   // a pair fits if its contrast is this many time
 const float VARIANCE_RATE = 500.0;
 const float TRUST = 0.06;       // in pairs that fit and agree, where a window's weight is 1
 const float MASK_TRUST = 1e-3;  // in the mask, which decides where the colours cannot
+// The weight of |a|^2 in a window. It rises where the two sides are alike, or alpha would follow noise.
+const float EPSILON = 2e-6, FLAT_EPSILON = 1e-3, FLAT_CONTRAST = 1e-3;
 const float COSINES[9] = float[](1.0, 0.98079, 0.92388, 0.83147, 0.70711, 0.55557, 0.38268, 0.19509, 0.0);
 
 uniform sampler2D trimap;
@@ -69,6 +71,9 @@ void main()
     float trust = TRUST * means.w * means.w / (1.0 + VARIANCE_RATE * max(means.z - means.y * means.y, 0.0));
     float weight = trust + MASK_TRUST;
     float target = (trust * means.y + MASK_TRUST * masked) / weight;
-    sampled = vec4[](vec4(own, target), vec4(target, target, weight, 0.0), vec4(objects / sums.x, 0.0),
-                     vec4(grounds / sums.x, 0.0));
+    vec3 gap = (objects - grounds) / sums.x;
+    float contrast = dot(gap, gap) / FLAT_CONTRAST;
+    float flatness = sums.x > 2.0 * NONE ? 1.0 / (1.0 + contrast * contrast) : 0.0;
+    sampled = vec4[](vec4(own, target), vec4(target, target, weight, EPSILON + FLAT_EPSILON * flatness),
+                     vec4(objects / sums.x, 0.0), vec4(grounds / sums.x, 0.0));
 }

@@ -3,7 +3,7 @@
 
 #include "matting/band.glsl"
 
-uniform sampler2DArray alphas; // the colour and the step's start; alpha, its sampled value and its trust
+uniform sampler2DArray alphas; // the colour and the step's start; alpha, its sampled value, its trust, epsilon
 uniform sampler2D lines;
 uniform float momentum;
 

@@ -32,7 +32,7 @@ void main()
     bool hasNeighbours = entry.hasWindow || (isUnknown(entry.value) && isInRow);
     mat2x3 sums = OWN_WEIGHT * sidesAt(here);
     vec2 weights = vec2(OWN_WEIGHT);
-    for (int n = 1; n < 9; n += 2) {
+    for (int n = 0; n < 9; n++) {
         vec2 shares = float(hasNeighbours) * sharesAt(neighbour(entry, n));
         mat2x3 colours = sidesAt(neighbour(entry, n));
         sums += mat2x3(shares.x * shares.x * colours[0], shares.y * shares.y * colours[1]);

@@ -134,7 +134,9 @@ TEST(what_is_saved_is_what_is_on_show)
         {"7 v v v v s", "v-saliency-view-2.png", 0.99}, {"8 s", "v-edges-view.png", 0.95}};
     save_crop(ASSET("coffee.png"), 300, 200, "v.png");
     for (int i = 0; i < QD_COUNT(views); i++) {
-        assert_success(quadrille("view", "v.png", UNSCALED, "--keys", views[i].keys));
+        /* Where colours leave a border in doubt, the CPU would save another than OpenGL shows. */
+        assert_success(
+            quadrille("view", "v.png", UNSCALED, "--device", "gl", "--keys", views[i].keys));
         assert_near(share_on_show(views[i].path), 1, 1 - views[i].share);
     }
 }

@@ -5,7 +5,7 @@
 #include "core/simd.h"
 
 /* These are in log odds, as the colours' costs are. */
-static const float STROKES_WEIGHT = 2, CORRECTIONS_WEIGHT = 10, BOX_WEIGHT = 0.7F;
+static const float STROKES_WEIGHT = 2, CORRECTIONS_WEIGHT = 16, BOX_WEIGHT = 0.7F;
 static const float PRIOR_WEIGHT = 2, SALIENCY_WEIGHT = 1.2F;
 static const float BOX_BIAS = 0.5F; /* the object's mixture starts with some background in it */
 static const float RIM_COST = 20;   /* nearly that of a border with no edge */

@@ -11,11 +11,12 @@ typedef float vec4 __attribute__((vector_size(16)));
 enum { RAYS = 8, RAY_STEPS = 28 };
 static const float NOISE = 3e-5F, FIT_RATE = 300, VARIANCE_RATE = 500, TRUST = 0.06F;
 static const float MASK_TRUST = 1e-3F, EPSILON = 2e-6F, OWN_WEIGHT = 0.05F;
+static const float FLAT_EPSILON = 1e-3F, FLAT_CONTRAST = 1e-3F;
 
 /* An array of each, with a value for each entry. */
 typedef struct state {
     vec4 *colours;     /* and the alpha that the next step starts from */
-    vec4 *terms;       /* alpha, its sampled value, and the weight of that */
+    vec4 *terms;       /* alpha, its sampled value, the weight of that, and the window's epsilon */
     vec4 *lines;       /* of the windows */
     vec4 *sides[2][2]; /* the object's and the background's colours: as they are, and the next */
 } state;
@@ -96,7 +97,10 @@ static void sample(const qd_matting *self, int i)
     const float weight = trust + MASK_TRUST;
     const float target = (trust * means[1] + MASK_TRUST * masked) / weight;
     all->colours[i] = (vec4){own[0], own[1], own[2], target};
-    all->terms[i] = (vec4){target, target, weight, 0};
+    const vec4 gap = (sides[0] - sides[1]) / sums[0];
+    const float contrast = dot3(gap, gap) / FLAT_CONTRAST;
+    const float flatness = sums[0] > 2 * none ? 1 / (1 + contrast * contrast) : 0;
+    all->terms[i] = (vec4){target, target, weight, EPSILON + FLAT_EPSILON * flatness};
     all->sides[0][0][i] = sides[0] / sums[0];
     all->sides[0][1][i] = sides[1] / sums[0];
 }
@@ -131,14 +135,14 @@ QD_INLINE int neighbour(const qd_band_entry *entry, int i, int n)
     return (n < 3 ? (int)entry->above : n < 6 ? i : (int)entry->below) + n % 3 - 1;
 }
 
-QD_INLINE vec4 fit_line(const vec4 *colours, const qd_band_entry *entry, int i)
+QD_INLINE vec4 fit_line(const vec4 *colours, const qd_band_entry *entry, int i, float epsilon)
 {
     vec4 mean = {0};
 #pragma GCC unroll 9
     for (int n = 0; n < 9; n++)
         mean += colours[neighbour(entry, i, n)];
     mean *= 1.0F / 9;
-    vec4 rows[3] = {{EPSILON, 0, 0, 0}, {0, EPSILON, 0, 0}, {0, 0, EPSILON, 0}};
+    vec4 rows[3] = {{epsilon, 0, 0, 0}, {0, epsilon, 0, 0}, {0, 0, epsilon, 0}};
 #pragma GCC unroll 9
     for (int n = 0; n < 9; n++) {
         const vec4 d = colours[neighbour(entry, i, n)] - mean;
@@ -149,9 +153,9 @@ QD_INLINE vec4 fit_line(const vec4 *colours, const qd_band_entry *entry, int i)
     rows[0] /= rows[0][0];
     rows[1] -= rows[1][0] * rows[0];
     rows[2] -= rows[2][0] * rows[0];
-    rows[1] /= qd_most(rows[1][1], EPSILON);
+    rows[1] /= qd_most(rows[1][1], epsilon);
     rows[2] -= rows[2][1] * rows[1];
-    vec4 line = {0, 0, rows[2][3] / qd_most(rows[2][2], EPSILON), 0};
+    vec4 line = {0, 0, rows[2][3] / qd_most(rows[2][2], epsilon), 0};
     line[1] = rows[1][3] - rows[1][2] * line[2];
     line[0] = rows[0][3] - rows[0][1] * line[1] - rows[0][2] * line[2];
     line[3] = mean[3] - dot3(line, mean);
@@ -182,7 +186,7 @@ static void descend(qd_matting *self, float momentum)
 #pragma omp for
         for (int i = 0; i < self->band.count; i++)
             if (entries[i].has_window)
-                all->lines[i] = fit_line(all->colours, &entries[i], i);
+                all->lines[i] = fit_line(all->colours, &entries[i], i, all->terms[i][3]);
 #pragma omp for
         for (int i = 0; i < self->band.count; i++)
             if (qd_is_unknown((uint8_t)entries[i].value))
@@ -200,7 +204,7 @@ static void unmix_entry(const qd_matting *self, int i)
     vec4 *const *last = all->sides[0];
     vec4 means[2] = {OWN_WEIGHT * last[0][i], OWN_WEIGHT * last[1][i]};
     float weights[2] = {OWN_WEIGHT, OWN_WEIGHT};
-    for (int n = 1; has_neighbours && n < 9; n += 2) {
+    for (int n = 0; has_neighbours && n < 9; n++) {
         const int other = neighbour(entry, i, n);
         const float shares[] = {all->terms[other][0], 1 - all->terms[other][0]};
         for (int side = 0; side < 2; side++) {
