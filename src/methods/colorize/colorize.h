@@ -20,7 +20,7 @@ typedef struct qd_colorize_mode {
     void (*load)(qd_colorization *self);
     /* Changes a pixel of the input, on a 0-1 scale, or returns false. `values` are its own in the
      * present round. */
-    bool (*paint)(const qd_colorization *self, qd_tally tally, const float values[2],
+    bool (*paint)(const qd_colorization *self, qd_tally tally, const float values[2], int x, int y,
                   double rgba[4]);
     const char *shader; /* that does the same */
 } qd_colorize_mode;

@@ -109,7 +109,7 @@ static qd_status plan(qd_colorization *self, const qd_image *art)
     qd_regions_free(&regions);
     QD_TRY(qd_job_done(job, found));
     if (strokes == 0 && self->marked > 0) {
-        qd_notice(job->context, "every mark lies on a line, so nothing is filled");
+        qd_notice(job->context, "every mark lies on a line or on solid ink, so nothing is filled");
         for (int i = 0; i < qd_grid_size(&self->grid); i++) {
             self->grid.guide[i] = -fabsf(self->grid.guide[i]);
             self->first_colours[i] = -1;
@@ -123,19 +123,21 @@ static qd_status plan(qd_colorization *self, const qd_image *art)
 
 /* The fill takes the place of the paper, and of any transparency, under the ink.
  * glsl/colorize/flat.frag has the same. */
-static bool paint(const qd_colorization *self, qd_tally tally, const float values[2],
+static bool paint(const qd_colorization *self, qd_tally tally, const float values[2], int x, int y,
                   double rgba[4])
 {
     tally = qd_tally_add(tally, values, self->round);
     if (tally.largest <= 0 || 1 - tally.sum > tally.largest + QD_TIE)
         return false;
-    const qd_colour own = {{(float)rgba[0], (float)rgba[1], (float)rgba[2]}};
-    const double bare = 1 - qd_ink_cover(&self->ink, own);
+    qd_colour own;
+    qd_colour fill;
     for (int c = 0; c < 3; c++) {
-        const double fill = self->palette.means[(int)tally.winner].c[c] / 255;
-        const double inked = qd_clamp(rgba[c] + bare * (fill - self->ink.paper.c[c]), 0, 1);
-        rgba[c] = fill + rgba[3] * (inked - fill);
+        own.c[c] = (float)qd_clamp(rgba[c], 0, 1);
+        fill.c[c] = self->palette.means[(int)tally.winner].c[c] / 255;
     }
+    const qd_colour inked = qd_replace_paper(&self->ink, own, fill, x, y);
+    for (int c = 0; c < 3; c++)
+        rgba[c] = fill.c[c] + rgba[3] * (inked.c[c] - fill.c[c]);
     rgba[3] = 1;
     return true;
 }

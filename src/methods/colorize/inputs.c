@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "methods/colorize/colorize.h"
+#include "methods/colorize/copies.h"
 #include "methods/colorize/looks.h"
 #include "methods/colorize/marks.h"
 #include "methods/colorize/paint.h"
@@ -27,17 +28,44 @@ static bool has_chroma(const qd_grid *grid)
     return false;
 }
 
+static const char FOR_LINE_ART[] =
+    "this looks like line art: --flat fills it with the strokes' colours";
+
 /* Grey marks on anything but line art suggest that the two files were swapped. */
 static void advise(const qd_colorization *self, const qd_image *image)
 {
     qd_context *context = self->job.context;
     if (qd_looks_like_line_art(image))
-        qd_notice(context, "this looks like line art: --flat fills it with the strokes' colours");
+        qd_notice(context, "%s", FOR_LINE_ART);
     else if (!has_chroma(&self->grid))
         qd_notice(context, "every mark is grey, so the result is too; the marks come second");
     else if (qd_looks_like_colour_photo(image))
         qd_notice(context, "this photo's own colours are dropped: --recolor keeps them, and "
                            "changes only the painted regions");
+}
+
+static void advise_recolor(const qd_colorization *self, const qd_image *image)
+{
+    qd_context *context = self->job.context;
+    if (self->marked > image->width * image->height / 2)
+        qd_notice(context, "the marks cover most of the photo: a layer must be transparent between "
+                           "its strokes, and a copy must have no other edits");
+    else if (qd_looks_like_line_art(image))
+        qd_notice(context, "%s", FOR_LINE_ART);
+}
+
+static void advise_flat(const qd_colorization *self, const qd_image *image)
+{
+    qd_context *context = self->job.context;
+    const qd_ink *ink = &self->ink;
+    if (qd_has_broad_tones(image, ink) || ink->lined + ink->toned > 0.5F)
+        qd_notice(context, "broad areas of colour or deep shadow count as lines: --flat is for "
+                           "line art, and --recolor for colour photos");
+    else if (ink->toned > 0.015F + ink->lined / 2) /* more than the lines' antialiasing */
+        qd_notice(context, "the paper has shadows, noise or pale tones, and the fills keep them");
+    else if (qd_has_alpha(image) && qd_looks_like_colour_photo(image) &&
+             !qd_looks_like_colour_photo(&self->layer) && qd_looks_like_line_art(&self->layer))
+        qd_notice(context, "the drawing is coloured and the marks are not; the marks come second");
 }
 
 static const char *const roles[QD_COLORIZE_INPUTS] = {"image", "picture of marks",
@@ -68,8 +96,11 @@ static qd_status find_marks(qd_colorization *self, const qd_image *image, const 
 {
     qd_context *context = self->job.context;
     const qd_marks kind = self->params.marks;
-    if (self->mode && !qd_marks_are_layer(image, marks, kind))
-        return qd_find_paint(context, image, marks, kind, &self->layer);
+    if (self->mode && (!qd_marks_are_layer(image, marks, kind) ||
+                       (kind == QD_MARKS_AUTO && qd_repeats_image(image, marks)))) {
+        QD_TRY(qd_check_copy(context, image, marks, &self->params));
+        return qd_find_paint(context, image, marks, &self->params, &self->layer);
+    }
     QD_TRY(qd_find_marks(context, image, marks, kind, &self->layer));
     /* Where two strokes overlap, a layer too has blends, and each would be a fill of its own. */
     return self->params.flat ? qd_flatten_strokes(context, &self->layer, 3, 1) : QD_OK;
@@ -95,10 +126,8 @@ static qd_status plan(qd_colorization *self, const qd_value *inputs, const qd_im
             qd_fail(context, QD_ERROR_ARGUMENT,
                     "no marks were found: paint strokes of colour on a copy of the image, or on "
                     "a transparent layer"));
-    if (self->mode)
-        return qd_overlay_open(self, &inputs[QD_COLORIZE_IMAGE].frame.image);
-    advise(self, image);
-    return QD_OK;
+    (self->params.recolor ? advise_recolor : self->params.flat ? advise_flat : advise)(self, image);
+    return self->mode ? qd_overlay_open(self, &inputs[QD_COLORIZE_IMAGE].frame.image) : QD_OK;
 }
 
 static qd_status take_inputs(qd_colorization *self, const qd_value *inputs)

@@ -19,10 +19,16 @@ static double luma_on_white(const qd_image *image, int x, int y)
 
 enum { PAPER = 225, INK = 170 }; /* levels of luma */
 
+/* Lines are thinner than this. */
+static int line_reach(const qd_image *image)
+{
+    return 6 + qd_max(image->width, image->height) / 200;
+}
+
 /* Whether there is paper on two opposite sides of the pixel. */
 static bool is_thin(const qd_image *image, int x, int y)
 {
-    const int far = 6 + qd_max(image->width, image->height) / 200;
+    const int far = line_reach(image);
     static const int ways[][2] = {{1, 0}, {0, 1}, {1, 1}, {1, -1}};
     for (int k = 0; k < 8; k++) {
         const int across = ways[k % 4][0] * (k < 4 ? far : far / 2);
@@ -76,4 +82,34 @@ bool qd_looks_like_colour_photo(const qd_image *image)
                                      colour.q - toned * tone.q / length) > 7);
     }
     return coloured > 0.05 * count;
+}
+
+bool qd_has_broad_tones(const qd_image *image, const qd_ink *ink)
+{
+    const int far = line_reach(image);
+    int count = 0;
+    int broad = 0;
+    for (int at = 0; at < image->width * image->height; at += sampling_step(image), count++) {
+        const int x = at % image->width;
+        const int y = at / image->width;
+        bool is_broad = fabs(luma_on_white(image, x, y) - 255 * ink->pole) > 40;
+        for (int k = 0; k < 9 && is_broad; k++)
+            is_broad =
+                qd_is_line(ink, image, qd_min(qd_max(x + far * (k % 3 - 1), 0), image->width - 1),
+                           qd_min(qd_max(y + far * (k / 3 - 1), 0), image->height - 1));
+        broad += is_broad;
+    }
+    return broad > count / 50;
+}
+
+bool qd_has_few_colours(const qd_image *image)
+{
+    qd_clusters colours = {0.5F};
+    for (int at = 0; at < image->width * image->height; at += sampling_step(image)) {
+        const qd_colour colour = qd_colour_on_white(image, at % image->width, at / image->width);
+        qd_clusters_add(&colours, colour);
+        if (qd_clusters_find(&colours, colour) < 0)
+            return false;
+    }
+    return true;
 }

@@ -80,7 +80,12 @@ void qd_overlay_draw(qd_colorization *self, qd_levels levels, qd_texture *target
                                       {"rescales", QD_INTS(rescales)},
                                       {"meanChroma", self->mean_chroma},
                                       {"paper", self->ink.paper.c},
-                                      {"darkness", &self->ink.darkness}},
+                                      {"lightSlope", self->ink.light},
+                                      {"lightCurve", self->ink.light + 3},
+                                      {"drawingSize", self->ink.size},
+                                      {"grain", &self->ink.grain},
+                                      {"pole", &self->ink.pole},
+                                      {"strength", &self->ink.strength}},
                          .target = target});
 }
 
@@ -95,7 +100,8 @@ static void paint_pixel(const qd_colorization *self, const float *values, const 
     double rgba[4] = {0, 0, 0, qd_opacity(input, x, y)};
     for (int c = 0; c < 3; c++)
         rgba[c] = (qd_image_get(input, x, y, c % colours) / 255 - black) / span;
-    const bool changes = self->mode->paint(self, self->overlay.tallies[i], values + 2 * i, rgba);
+    const bool changes =
+        self->mode->paint(self, self->overlay.tallies[i], values + 2 * i, x, y, rgba);
     for (int c = 0; c < picture->channels; c++) {
         if (changes)
             qd_image_set(picture, x, y, c, 255 * (c < 3 ? black + span * rgba[c] : rgba[c]));

@@ -8,6 +8,7 @@
 
 #include "core/context.h"
 #include "core/memory.h"
+#include "methods/colorize/reach.h"
 #include "methods/colorize/strokes.h"
 #include "methods/colorize/yiq.h"
 
@@ -21,6 +22,8 @@ typedef struct rule {
 } rule;
 
 static const rule LOSSLESS = {0, 2, 8, 0.95F, 6, 1}, JPEG = {1, 3, 20, 0.8F, 16, 6, true};
+
+static const qd_colour WHITE = {{255, 255, 255}};
 
 typedef struct comparison {
     const qd_image *image, *copy;
@@ -119,7 +122,7 @@ static qd_colour paint_at(const comparison *self, rule by, int x, int y)
         const double share =
             qd_clamp((after.i * before.i + after.q * before.q) / (chroma * chroma), 0, 0.5);
         if (hypot(after.i - share * before.i, after.q - share * before.q) < 12)
-            return (qd_colour){{255, 255, 255}};
+            return WHITE;
     }
     return qd_colour_at(self->copy, x, y);
 }
@@ -167,10 +170,77 @@ static void grow_marks(const comparison *self, const qd_image *layer)
     }
 }
 
-static qd_status find_strokes(qd_context *context, const comparison *self, qd_marks kind,
-                              const qd_image *layer)
+/* Whether thin white over the image would give the copy's colour. JPEG hides whether paint is flat,
+ * so there the white must be mostly opaque, or grey paint on black would pass. */
+static bool is_whitened(const comparison *self, rule by, int x, int y)
+{
+    const qd_colour before = qd_colour_on_white(self->image, x, y);
+    const qd_colour after = qd_colour_on_white(self->copy, x, y);
+    const float share =
+        self->changes[y * self->copy->width + x] / fmaxf(qd_colour_distance(before, WHITE), 1);
+    qd_colour blend;
+    for (int c = 0; c < 3; c++)
+        blend.c[c] = before.c[c] + share * (255 - before.c[c]);
+    return qd_colour_distance(blend, after) < 10 && (!by.is_lossy || share > 0.5F);
+}
+
+/* For each colour of a layer: at how many marks the copy has just that, and is whitened. */
+typedef struct census {
+    qd_clusters paints;
+    int exact[QD_MAX_CLUSTERS], whitened[QD_MAX_CLUSTERS];
+} census;
+
+static void take_census(const comparison *self, rule by, const qd_image *layer, census *found)
+{
+    for (int y = 0; y < layer->height; y++) {
+        for (int x = 0; x < layer->width; x++) {
+            if (!qd_is_visible(layer, x, y))
+                continue;
+            const qd_colour paint = qd_colour_at(layer, x, y);
+            qd_clusters_add(&found->paints, paint);
+            const int k = qd_clusters_find(&found->paints, paint);
+            if (k < 0)
+                continue;
+            found->exact[k] += qd_colour_distance(paint, qd_colour_at(self->copy, x, y)) < 1.5F;
+            found->whitened[k] += is_whitened(self, by, x, y);
+        }
+    }
+}
+
+/* The image shows through a soft or translucent brush. That only shifts a colour, but it would turn
+ * a white stroke, which keeps, into one that paints. Returns the notice that is due, or NULL. */
+static const char *settle_thin_paint(const comparison *self, rule by, bool white_keeps,
+                                     const qd_image *layer)
+{
+    census found = {{1}};
+    take_census(self, by, layer, &found);
+    const char *notice = NULL;
+    for (int at = 0; at < layer->width * layer->height; at++) {
+        const int x = at % layer->width;
+        const int y = at / layer->width;
+        const int k = qd_is_visible(layer, x, y)
+                          ? qd_clusters_find(&found.paints, qd_colour_at(layer, x, y))
+                          : -1;
+        if (k < 0 || found.exact[k] > found.paints.sizes[k] / 4 ||
+            (white_keeps && !qd_is_coloured_mark(layer, x, y)))
+            continue;
+        if (white_keeps && found.whitened[k] > 0.75 * found.paints.sizes[k]) {
+            qd_set_mark(layer, x, y, WHITE);
+            notice = "a stroke that only pales the photo is taken for soft white, which keeps its "
+                     "colours; a layer gives the paint exactly";
+        } else if (!by.is_lossy && !notice) {
+            notice = "the image shows through a soft stroke and shifts its colour; a hard, opaque "
+                     "brush or a layer gives the paint exactly";
+        }
+    }
+    return notice;
+}
+
+static qd_status find_strokes(qd_context *context, const comparison *self,
+                              const qd_colorize_params *params, const qd_image *layer)
 {
     measure(self);
+    const qd_marks kind = params->marks;
     const bool is_lossy = kind == QD_MARKS_JPEG || (kind == QD_MARKS_AUTO && is_noisy(self));
     const rule by = is_lossy ? JPEG : LOSSLESS;
     mark_cores(self, by, layer);
@@ -179,18 +249,24 @@ static qd_status find_strokes(qd_context *context, const comparison *self, qd_ma
         QD_TRY(qd_flatten_strokes(context, layer, by.noise, by.least_size));
         grow_marks(self, layer);
     }
+    const char *notice = settle_thin_paint(self, by, params->recolor, layer);
+    if (notice)
+        qd_notice(context, "%s", notice);
+    if (is_lossy && params->flat)
+        qd_notice(context, "the copy was saved with loss, so fills can be a few levels off the "
+                           "paint; a layer gives it exactly");
     return QD_OK;
 }
 
 qd_status qd_find_paint(qd_context *context, const qd_image *image, const qd_image *copy,
-                        qd_marks kind, qd_image *layer)
+                        const qd_colorize_params *params, qd_image *layer)
 {
     QD_TRY(qd_image_create(context, copy->width, copy->height, 4, copy->sample, layer));
     const size_t pixels = (size_t)copy->width * (size_t)copy->height;
     const comparison found = {image, copy, qd_large_array(pixels, sizeof(float)),
                               qd_large_array(pixels, sizeof(bool))};
     const qd_status status = found.changes && found.is_painted
-                                 ? find_strokes(context, &found, kind, layer)
+                                 ? find_strokes(context, &found, params, layer)
                                  : qd_out_of_memory(context);
     free(found.changes);
     free(found.is_painted);

@@ -6,6 +6,6 @@
 
 /* As qd_find_marks() does for a copy, but with each stroke in one flat colour. */
 qd_status qd_find_paint(qd_context *context, const qd_image *image, const qd_image *copy,
-                        qd_marks kind, qd_image *layer);
+                        const qd_colorize_params *params, qd_image *layer);
 
 #endif

@@ -128,9 +128,11 @@ static void fit_to_rgb(qd_yiq colour, double rgb[3])
 
 /* A small share changes nothing, and a large one counts in full. glsl/colorize/recolor.frag has the
  * same. */
-static bool paint(const qd_colorization *self, qd_tally tally, const float values[2],
+static bool paint(const qd_colorization *self, qd_tally tally, const float values[2], int x, int y,
                   double rgba[4])
 {
+    (void)x;
+    (void)y;
     const bool has_chroma = self->round > 0;
     const double share = has_chroma ? tally.sum : values[0];
     const double ramp = qd_clamp((share - 0.25) / 0.4, 0, 1);
