@@ -8,6 +8,7 @@
 
 #include "gl/gl.h"
 #include "support/check.h"
+#include "support/files.h"
 #include "support/scenes.h"
 
 typedef struct pigment {
@@ -74,6 +75,46 @@ static inline qd_image coloured(const qd_image *image, const qd_image *marks,
     assert_ok(qd_job_picture(job, &picture));
     qd_job_destroy(job);
     return picture;
+}
+
+/* Starting the job ends in `status`, with a last message that has `words`, or with none if NULL.
+ * Frees both images. */
+static inline void check_message(qd_image image, qd_image marks, qd_colorize_params params,
+                                 qd_status status, const char *words)
+{
+    char notice[256];
+    qd_context *listener = listening_context(notice);
+    qd_job *job = NULL;
+    assert_int_equal(qd_colorize_create(listener, &image, &marks, &params, &job), status);
+    if (words)
+        assert_contains(status == QD_OK ? notice : qd_context_error(listener), words);
+    else
+        assert_string_equal(notice, "");
+    qd_job_destroy(job);
+    qd_context_destroy(listener);
+    qd_image_free(&image);
+    qd_image_free(&marks);
+}
+
+static inline qd_image sheet(int width, int height, pigment colour)
+{
+    const qd_image image = blank_image(width, height, 3, QD_U8);
+    for (int at = 0; at < width * height; at++)
+        dab(&image, at % width, at / width, colour, 1);
+    return image;
+}
+
+/* Rounds the channels to 6, 7 and 6 values. */
+static inline qd_image through_palette(qd_image image)
+{
+    for (int at = 0; at < image.width * image.height; at++) {
+        for (int c = 0; c < 3; c++) {
+            const double step = c == 1 ? 42.5 : 51;
+            const double value = qd_image_get(&image, at % image.width, at / image.width, c);
+            qd_image_set(&image, at % image.width, at / image.width, c, step * round(value / step));
+        }
+    }
+    return image;
 }
 
 static inline void assert_same_pixel(const qd_image *one, const qd_image *other, int x, int y)

@@ -150,6 +150,74 @@ TEST(strokes_that_share_a_region_divide_it_without_a_blend)
     qd_image_free(&art);
 }
 
+static const fills EVERYWHERE = {&RED, &RED, &GREY, &CREAM, &NAVY, &CREAM, &GREY};
+
+static qd_image on_paper(pigment ink, pigment paper)
+{
+    return drawing(3, ink, (fills){&paper, &paper, &paper, &paper, &paper, &paper, &paper});
+}
+
+/* As in a photo of it: darker to one side and in the corners, and grainy. */
+static qd_image unevenly_lit(qd_image art)
+{
+    qd_random random = {7};
+    for (int y = 0; y < HEIGHT; y++) {
+        for (int x = 0; x < WIDTH; x++) {
+            const double light = 0.97 - 0.35 * x / WIDTH - 0.4 * pow(y / 120.0 - 0.5, 2);
+            for (int c = 0; c < 3; c++)
+                qd_image_set(&art, x, y, c,
+                             light * qd_image_get(&art, x, y, c) + 4 * qd_random_unit(&random));
+        }
+    }
+    return art;
+}
+
+/* Fills are exact off the lines, and within `tolerance` on them. Frees the art. */
+static void check_paper(qd_image art, pigment ink, double tolerance)
+{
+    qd_image layer = with_strokes(empty_layer(), EVERYWHERE);
+    qd_image expected = drawing(3, ink, EVERYWHERE);
+    qd_image picture = coloured(&art, &layer, switched(false, true));
+    for (int y = 0; y < HEIGHT; y++)
+        for (int x = 0; x < WIDTH; x++)
+            for (int c = 0; c < 3 && !is_at_gap(x, y, 1); c++)
+                assert_near(qd_image_get(&picture, x, y, c), qd_image_get(&expected, x, y, c),
+                            fabs(offset_at(x, y)) < 2 ? tolerance : 0);
+    qd_image_free(&picture);
+    qd_image_free(&expected);
+    check_message(art, layer, switched(false, true), QD_OK, NULL);
+}
+
+TEST(fills_are_exact_on_paper_of_any_colour_and_in_uneven_light)
+{
+    const pigment papers[] = {{{242, 216, 153}}, {{255, 255, 0}}, {{150, 110, 70}}};
+    for (int k = 0; k < 3; k++)
+        check_paper(on_paper(BLACK, papers[k]), BLACK, 2);
+    check_paper(on_paper(WHITE, BLACK), WHITE, 2);
+    check_paper(on_paper(WHITE, NAVY), WHITE, 2);
+    check_paper(unevenly_lit(on_paper(BLACK, CREAM)), BLACK, 12);
+}
+
+TEST(wrong_inputs_are_named)
+{
+    const qd_colorize_params flat = switched(false, true);
+    check_message(on_paper(BLACK, WHITE), with_strokes(sheet(WIDTH, HEIGHT, WHITE), INSIDES), flat,
+                  QD_ERROR_ARGUMENT, "keep its transparency");
+    check_message(with_strokes(empty_layer(), INSIDES), on_paper(BLACK, WHITE), flat,
+                  QD_ERROR_ARGUMENT, "come second");
+    check_message(with_strokes(empty_layer(), OUTSIDE), drawing(4, BLACK, (fills){NULL}), flat,
+                  QD_OK, "come second");
+    check_message(on_paper(BLACK, WHITE), with_strokes(empty_layer(), INSIDES),
+                  switched(true, false), QD_OK, "--flat");
+    check_message(on_paper(BLACK, WHITE),
+                  through_jpeg(with_strokes(on_paper(BLACK, WHITE), INSIDES)), flat, QD_OK,
+                  "a few levels off");
+    const qd_image shadowed = on_paper(BLACK, WHITE);
+    for (int at = 0; at < WIDTH * HEIGHT / 3; at++)
+        dab(&shadowed, at % WIDTH, at / WIDTH, BLACK, 0.1);
+    check_message(shadowed, with_strokes(empty_layer(), INSIDES), flat, QD_OK, "shadows");
+}
+
 TEST(a_narrow_corridor_is_filled_to_its_end)
 {
     qd_image art = blank_image(400, 40, 1, QD_U8);
@@ -237,6 +305,8 @@ int main(void)
         cmocka_unit_test(a_painted_copy_is_as_good_as_a_layer_even_through_jpeg),
         cmocka_unit_test(a_slip_over_a_line_is_forgiven_and_a_stroke_through_regions_fills_them),
         cmocka_unit_test(strokes_that_share_a_region_divide_it_without_a_blend),
+        cmocka_unit_test(fills_are_exact_on_paper_of_any_colour_and_in_uneven_light),
+        cmocka_unit_test(wrong_inputs_are_named),
         cmocka_unit_test(a_narrow_corridor_is_filled_to_its_end),
         cmocka_unit_test(fills_meet_at_the_darkest_part_of_a_lopsided_line),
         cmocka_unit_test(the_limit_counts_the_iterations_of_all_rounds),

@@ -138,6 +138,64 @@ TEST(smeared_chroma_is_no_stroke_and_leaves_white_white)
                   (const pigment *[REGIONS]){[OTHER_RED] = &BLUE}, 10);
 }
 
+static void check_notice(qd_image marks, const char *words)
+{
+    check_message(photo(3, QD_U8), marks, switched(true, false), QD_OK, words);
+}
+
+TEST(a_transparent_pixel_does_not_make_a_copy_a_layer)
+{
+    qd_image image = photo(3, QD_U8);
+    const qd_image copy = with_three_strokes(convert_image(&image, 4, QD_U8));
+    qd_image_set(&copy, 0, 0, 3, 0);
+    check_regions(image, copy, THREE_STROKES, 1);
+}
+
+/* On ROSE, beside a hard stroke on RED. It is never more than 75% opaque. */
+static qd_image with_soft_stroke(pigment paint)
+{
+    const qd_image copy = photo(3, QD_U8);
+    brush(&copy, 20, 45, 40, BLUE);
+    for (int y = 0; y < HEIGHT; y++)
+        for (int x = 0; x < WIDTH; x++)
+            dab(&copy, x, y, paint,
+                0.75 * exp(-pow(hypot(x - 75, y - qd_clamp(y, 32, 52)) / 5, 2)));
+    return copy;
+}
+
+TEST(a_soft_white_stroke_keeps_and_opaque_pink_paints)
+{
+    const pigment *const kept[REGIONS] = {[RED] = &BLUE};
+    check_regions(photo(3, QD_U8), with_soft_stroke(WHITE), kept, 1);
+    check_regions(photo(3, QD_U8), through_jpeg(with_soft_stroke(WHITE)), kept, 5);
+    check_notice(with_soft_stroke(WHITE), "soft white");
+    check_notice(with_soft_stroke(GOLD), "shows through");
+    const pigment pink = {{227, 171, 166}}; /* halfway from the region to white */
+    const qd_image copy = photo(3, QD_U8);
+    brush(&copy, 118, 126, 40, pink);
+    check_regions(photo(3, QD_U8), copy, (const pigment *[REGIONS]){[OTHER_RED] = &pink}, 1);
+}
+
+TEST(wrong_inputs_are_named_and_right_ones_get_no_notice)
+{
+    const qd_colorize_params params = switched(true, false);
+    check_notice(with_three_strokes(empty_layer()), NULL);
+    check_notice(with_three_strokes(photo(3, QD_U8)), NULL);
+    check_notice(through_jpeg(with_three_strokes(photo(3, QD_U8))), NULL);
+    check_message(photo(3, QD_U8), with_three_strokes(sheet(WIDTH, HEIGHT, WHITE)), params,
+                  QD_ERROR_ARGUMENT, "keep its transparency");
+    check_message(with_three_strokes(empty_layer()), photo(3, QD_U8), params, QD_ERROR_ARGUMENT,
+                  "come second");
+    check_message(photo(3, QD_U8), through_palette(with_three_strokes(photo(3, QD_U8))), params,
+                  QD_ERROR_ARGUMENT, "256 colours");
+    check_message(photo(3, QD_U8), with_three_strokes(empty_layer()), switched(false, true), QD_OK,
+                  "--recolor");
+    const qd_image backed = empty_layer();
+    for (int at = 1; at < WIDTH * HEIGHT; at++)
+        dab(&backed, at % WIDTH, at / WIDTH, WHITE, 1);
+    check_notice(with_three_strokes(backed), "cover most");
+}
+
 TEST(white_strokes_alone_change_nothing)
 {
     const qd_image layer = empty_layer();
@@ -230,6 +288,9 @@ int main(void)
         cmocka_unit_test(a_white_stroke_keeps_a_like_region_and_each_colour_takes_its_own),
         cmocka_unit_test(a_painted_copy_is_as_good_as_a_layer_even_through_jpeg),
         cmocka_unit_test(smeared_chroma_is_no_stroke_and_leaves_white_white),
+        cmocka_unit_test(a_transparent_pixel_does_not_make_a_copy_a_layer),
+        cmocka_unit_test(a_soft_white_stroke_keeps_and_opaque_pink_paints),
+        cmocka_unit_test(wrong_inputs_are_named_and_right_ones_get_no_notice),
         cmocka_unit_test(white_strokes_alone_change_nothing),
         cmocka_unit_test(a_like_background_beyond_a_neck_is_left_alone),
         cmocka_unit_test(vivid_paint_keeps_its_hue_and_the_photos_luma),
