@@ -163,9 +163,9 @@ def speed(bench: Bench) -> None:
 def memory(bench: Bench) -> None:
     path = bench.save("large.ppm", photo(4000, 3000, "coffee.png"))
     unsure = bench.save("unsure.png", np.full((3000, 4000, 4), BLUE, np.uint8)
-                        * (np.arange(3000) < 1000)[:, None, None].astype(np.uint8))
+                        * (abs(np.arange(3000) - 300) < 125)[:, None, None].astype(np.uint8))
     rows = []
-    for name, flags in (("A box", []), ("A third painted unsure", ["--strokes", unsure])):
+    for name, flags in (("A box", []), ("A megapixel painted unsure", ["--strokes", unsure])):
         for device in (bench.gl, "cpu"):
             report = bench.quadrille("cutout", path, "--box", "450,80,2800,2870", *flags,
                                      "-o", bench.scratch / "large.tif", "--device", device)
