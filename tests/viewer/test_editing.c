@@ -292,6 +292,31 @@ TEST(a_cut_out_follows_its_strokes_and_their_undoing)
     qd_image_free(&after);
 }
 
+TEST(strokes_that_cross_the_box_are_saved_whole)
+{
+    press('o');
+    paint(across(10), down(5), across(60), down(60));
+    press(KEY_UP);
+    press(KEY_UP);
+    paint(across(50), down(30), across(80), down(35));
+    qd_image shown = shown_result();
+    press('s');
+    finish_saves();
+    qd_image written = load_image("a-cutout.png");
+    assert_near(agreement(&shown, &written), 1, 0);
+    drop("a-strokes.png");
+    press('x');
+    assert_true(is_painted(59, 31));
+    assert_box((box){10, 5, 50, 55});
+    paint(across(10), down(1), across(10), down(63)); /* over the whole of a side */
+    press('s');
+    finish_saves();
+    drop("a-strokes-2.png");
+    assert_box((box){10, 5, 50, 55});
+    qd_image_free(&shown);
+    qd_image_free(&written);
+}
+
 TEST(the_soft_edge_on_show_is_of_the_latest_strokes)
 {
     press('o');
@@ -321,6 +346,7 @@ int main(void)
         VIEWER_TEST(a_dropped_file_is_strokes_or_a_picture_and_loses_nothing),
         VIEWER_TEST(a_box_is_clipped_resized_and_undone),
         VIEWER_TEST(a_cut_out_follows_its_strokes_and_their_undoing),
+        VIEWER_TEST(strokes_that_cross_the_box_are_saved_whole),
         VIEWER_TEST(the_soft_edge_on_show_is_of_the_latest_strokes),
     };
     return RUN_TESTS(tests);
