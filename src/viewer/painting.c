@@ -193,6 +193,10 @@ qd_status painting_set_box(viewer_state *state, box wanted)
                        "the box %.0f,%.0f,%.0f,%.0f holds no pixel of the picture, which is %dx%d",
                        wanted.x, wanted.y, wanted.width, wanted.height, image->width,
                        image->height);
+    if (fmin(inside.width, inside.height) < 3) /* its outline would be read back as stray paint */
+        return qd_fail(state->context, QD_ERROR_ARGUMENT,
+                       "the box must hold at least 3 pixels each way, not %.0fx%.0f", inside.width,
+                       inside.height);
     painting_add(state, (edit){EDIT_BOX, .bounds = inside});
     return QD_OK;
 }

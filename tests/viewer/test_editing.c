@@ -259,6 +259,8 @@ TEST(a_box_is_clipped_resized_and_undone)
     assert_box((box){0, 10, 60, 40});
     press('u');
     assert_box((box){0, 10, 80, 40});
+    paint(across(94), down(20), across(97), down(40)); /* its outline would be no rectangle */
+    assert_box((box){0, 10, 80, 40});
     press('6');
     assert_true(strokes_are_empty(state_strokes(&viewer.state)));
 }

@@ -218,6 +218,8 @@ TEST(strokes_and_boxes_that_do_not_suit_get_one_line)
     assert_refusal(quadrille("view", "e.png", "--marks", "none.png", "--keys", "q"), 1, "none.png");
     assert_refusal(quadrille("view", "e.png", "--box", "120,0,9,9", "--keys", "q"), 1,
                    "the box 120,0,9,9 holds no pixel of the picture, which is 120x90");
+    assert_refusal(quadrille("view", "e.png", "--box", "118,0,9,9", "--keys", "q"), 1,
+                   "the box must hold at least 3 pixels each way, not 2x9");
     assert_refusal(quadrille("view", "--box", "1,2,3"), 2, "--box must be X,Y,WIDTH,HEIGHT");
     assert_refusal(quadrille("view", "--mode", "cut"), 2, "or cutout, not 'cut'");
 }
