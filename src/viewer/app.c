@@ -329,7 +329,7 @@ static waiting awaited(const app *self)
 static void sample_colour(viewer_state *state)
 {
     uint32_t colour;
-    if (state->wants_sample && viewport_colour_at_pointer(state, &colour))
+    if (state->wants_sample && viewport_colour_at(state, state->sampled_at, &colour))
         state->brush.colour = hsv_of(colour);
     state->wants_sample = false;
 }

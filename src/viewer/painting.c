@@ -155,6 +155,14 @@ static void begin_box(viewer_state *state, const double place[2])
     state->dragging = DRAG_BOX;
 }
 
+/* The next frame gives the colour, and by then the pointer may have moved on. */
+static void ask_for_sample(viewer_state *state)
+{
+    state->wants_sample = true;
+    state->sampled_at[0] = state->pointer[0];
+    state->sampled_at[1] = state->pointer[1];
+}
+
 void painting_press(viewer_state *state)
 {
     double place[2];
@@ -164,7 +172,7 @@ void painting_press(viewer_state *state)
         begin_box(state, place);
     } else if (action == TOOL_EYEDROPPER) {
         state->dragging = DRAG_EYEDROPPER;
-        state->wants_sample = true;
+        ask_for_sample(state);
     } else {
         begin_stroke(state, place);
     }
@@ -179,7 +187,8 @@ void painting_move(viewer_state *state)
     for (int axis = 0; state->dragging == DRAG_BOX && axis < 2; axis++)
         if (state->box_drag.moves[axis])
             state->box_drag.moving[axis] = place[axis];
-    state->wants_sample |= state->dragging == DRAG_EYEDROPPER;
+    if (state->dragging == DRAG_EYEDROPPER)
+        ask_for_sample(state);
 }
 
 qd_status painting_set_box(viewer_state *state, box wanted)

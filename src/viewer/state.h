@@ -65,8 +65,8 @@ typedef struct viewer_state {
     bool paused, split, help, shows_picker;
     double divider; /* the split's place across the viewport, from 0 to 1 */
     camera camera;
-    double pointer[2];
-    double notches; /* of the wheel, short of a slice */
+    double pointer[2], sampled_at[2]; /* the second is the eyedropper's */
+    double notches;                   /* of the wheel, short of a slice */
     drag dragging;
     bool holds_shift, holds_control;
     buttons clickable;

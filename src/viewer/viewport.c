@@ -187,12 +187,12 @@ qd_status viewport_draw(viewport *self, const viewer_state *state, const run *ru
     return QD_OK;
 }
 
-bool viewport_colour_at_pointer(const viewer_state *state, uint32_t *colour)
+bool viewport_colour_at(const viewer_state *state, const double place[2], uint32_t *colour)
 {
     const box picture = camera_picture(&state->camera, &state->source.image);
     const box room = camera_viewport(&state->camera);
-    const double x = floor(state->pointer[0]) + 0.5;
-    const double y = floor(state->pointer[1]) + 0.5;
+    const double x = floor(place[0]) + 0.5;
+    const double y = floor(place[1]) + 0.5;
     if (x < fmax(picture.x, 0) || x > fmin(picture.x + picture.width, room.width) ||
         y < fmax(picture.y, 0) || y > fmin(picture.y + picture.height, room.height))
         return false;

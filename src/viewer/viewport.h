@@ -19,8 +19,8 @@ void viewport_show_strokes(viewport *self, const qd_image *layer, box changed);
 /* Clears the window, and draws the picture. */
 qd_status viewport_draw(viewport *self, const viewer_state *state, const run *running);
 
-/* Of what has just been drawn, as 0xRRGGBB. False if the pointer is not on the picture. */
-bool viewport_colour_at_pointer(const viewer_state *state, uint32_t *colour);
+/* Of what has just been drawn, as 0xRRGGBB. False if that pixel is not on the picture. */
+bool viewport_colour_at(const viewer_state *state, const double place[2], uint32_t *colour);
 
 /* Those of a result's model as the screen shows them, from 0 to 1. Returns their number. */
 int class_colours(const source *picture, const result *shown, float colours[QD_MAX_CLASSES][3]);

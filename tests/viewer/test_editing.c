@@ -161,6 +161,7 @@ TEST(the_picker_and_the_eyedropper_set_the_brushs_colour)
     press(KEY_TAB); /* the original has the photo's colours */
     press('i');
     paint_dot(20, 30);
+    input_move(&viewer.state, across(5), down(5)); /* before the next frame */
     draw();
     for (int c = 0; c < 3; c++)
         assert_near(255 * colour_channel(rgb_of(viewer.state.brush.colour), c),
