@@ -74,8 +74,9 @@ char *command_to_write(const settings *chosen, const qd_port *port, const qd_con
     return text.data;
 }
 
-char *command_to_reopen(const mode *painter, const command_files *files)
+char *command_to_reopen(const settings *chosen, const command_files *files)
 {
+    const mode *painter = chosen->mode;
     qd_bytes text = {0};
     FILE *line = open_memstream(&text.data, &text.size);
     if (!line)
@@ -84,6 +85,9 @@ char *command_to_reopen(const mode *painter, const command_files *files)
     write_path(line, files->input);
     fprintf(line, " --%s", painter->strokes);
     write_path(line, files->strokes);
+    for (int i = 0; i < MAX_SWITCHES && painter->switches[i].param; i++)
+        if (settings_is_on(chosen, painter->switches[i].param))
+            fprintf(line, " --%s", painter->switches[i].param);
     fclose(line);
     return text.data;
 }

@@ -13,7 +13,7 @@ typedef struct command_files {
 char *command_to_write(const settings *chosen, const qd_port *port, const qd_context_params *device,
                        const reading_flags *loading, const command_files *files);
 
-/* Opens the viewer on the input, with its strokes for that mode. */
-char *command_to_reopen(const mode *painter, const command_files *files);
+/* Opens the viewer on the input, with its strokes and the mode's switch. */
+char *command_to_reopen(const settings *chosen, const command_files *files);
 
 #endif

@@ -57,7 +57,8 @@ static qd_status save_all_strokes(viewer_state *state)
         for (painting kind = PAINTS_COLOURS; kind < PAINTINGS; kind++)
             if (strokes_are_unsaved(&file->painted[kind]))
                 QD_TRY(saver_add_strokes(state->saver, state->context, file->path,
-                                         state_painter(state, kind), &file->painted[kind]));
+                                         state_settings(state, state_painter(state, kind)),
+                                         &file->painted[kind]));
     }
     return QD_OK;
 }

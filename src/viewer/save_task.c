@@ -156,7 +156,7 @@ static qd_status describe(save_task *self, const save_tools *tools, const char *
     const command_files files = {input, self->strokes_path[0] ? self->strokes_path : NULL,
                                  self->path, self->kind == SAVE_VIDEO ? -1 : self->frame};
     if (self->kind == SAVE_STROKES) {
-        self->command = command_to_reopen(self->settings.mode, &files);
+        self->command = command_to_reopen(&self->settings, &files);
     } else {
         const settings ran = settings_in_view(&self->settings, self->view);
         self->command =

@@ -110,12 +110,12 @@ qd_status saver_add(saver *self, qd_context *context, const save_request *asked)
 }
 
 qd_status saver_add_strokes(saver *self, qd_context *context, const char *input,
-                            const mode *painter, strokes *painted)
+                            const settings *chosen, strokes *painted)
 {
     save_task *work = malloc(sizeof *work);
     if (!work)
         return qd_out_of_memory(context);
-    *work = (save_task){SAVE_STROKES, input, .painted = painted, {painter}};
+    *work = (save_task){SAVE_STROKES, input, .painted = painted, *chosen};
     const qd_image size = {painted->width, painted->height};
     return enqueue(self, work, strokes_draw(context, painted, &size, &work->layer));
 }

@@ -35,7 +35,7 @@ void saver_destroy(saver *self);
  * picture's path, or NULL for the sample. */
 qd_status saver_add(saver *self, qd_context *context, const save_request *asked);
 qd_status saver_add_strokes(saver *self, qd_context *context, const char *input,
-                            const mode *painter, strokes *painted);
+                            const settings *chosen, strokes *painted);
 
 /* Keeps the queue moving. True if a save has ended; `outcome` is valid until the next call. */
 bool saver_poll(saver *self, saved *outcome);

@@ -174,6 +174,12 @@ static settings *remembered_for(viewer_state *self, const mode *wanted)
     return &self->remembered[first];
 }
 
+const settings *state_settings(viewer_state *self, const mode *wanted)
+{
+    const bool is_on_show = strcmp(wanted->method, self->settings.mode->method) == 0;
+    return is_on_show ? &self->settings : remembered_for(self, wanted);
+}
+
 void state_choose_mode(viewer_state *self, const mode *chosen)
 {
     if (strcmp(chosen->method, self->settings.mode->method) != 0) {

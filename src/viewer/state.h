@@ -118,6 +118,9 @@ strokes *state_strokes(const viewer_state *self);
 /* The mode that paints so. */
 const mode *state_painter(const viewer_state *self, painting kind);
 
+/* Those on show, or as they were left. The mode's method must have been on show. */
+const settings *state_settings(viewer_state *self, const mode *wanted);
+
 /* Takes up the box if the mode has one and nothing is painted, and otherwise the brush. */
 void state_reset_tool(viewer_state *self);
 

@@ -194,6 +194,28 @@ TEST(quitting_asks_about_the_strokes_of_any_picture_and_mode)
     assert_int_equal(unlink("a-marks.png"), 0);
 }
 
+static void keep_command(void *user, const char *names, const char *line)
+{
+    (void)names;
+    snprintf(user, PATH_MAX, "%s", line);
+}
+
+TEST(the_command_that_reopens_strokes_has_their_modes_switch)
+{
+    char command[PATH_MAX] = "";
+    options.on_saved = keep_command;
+    options.user = command;
+    press('6');
+    press('t');
+    paint_dot(10, 10);
+    press('1');
+    press('q');
+    press('s');
+    finish_saves();
+    assert_int_equal(unlink("a-marks.png"), 0);
+    assert_string_equal(command, "quadrille view a.png --marks a-marks.png --recolor");
+}
+
 TEST(it_stays_open_if_the_strokes_cannot_be_written)
 {
     press('6');
@@ -345,6 +367,7 @@ int main(void)
         VIEWER_TEST(every_mode_and_setting_can_be_clicked),
         VIEWER_TEST(the_picker_and_the_eyedropper_set_the_brushs_colour),
         VIEWER_TEST(quitting_asks_about_the_strokes_of_any_picture_and_mode),
+        VIEWER_TEST(the_command_that_reopens_strokes_has_their_modes_switch),
         VIEWER_TEST(it_stays_open_if_the_strokes_cannot_be_written),
         VIEWER_TEST(a_dropped_file_is_strokes_or_a_picture_and_loses_nothing),
         VIEWER_TEST(a_box_is_clipped_resized_and_undone),
