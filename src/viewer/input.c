@@ -27,6 +27,9 @@ static bool slice_key(viewer_state *state, int key)
     slicer *volume = &state->source.volume;
     if (key == KEY_PAGE_UP || key == 'k' || key == KEY_PAGE_DOWN || key == 'j')
         state_show_slice(state, slicer_move(volume, key == KEY_PAGE_UP || key == 'k' ? 1 : -1));
+    else if (key == 'a' && has_unsaved_strokes(state_entry(state, state->file_index)))
+        state_tell(state, true, "Save or clear the strokes first",
+                   "Slices along another axis have another size, which would cut them off.");
     else if (key == 'a' || key == 'n')
         state_show_slice(state, (key == 'a' ? slicer_next_axis : slicer_next_band)(volume));
     else

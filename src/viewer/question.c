@@ -4,7 +4,7 @@
 #include "viewer/saver.h"
 #include "viewer/stroke_file.h"
 
-static bool has_unsaved(const entry *file)
+bool has_unsaved_strokes(const entry *file)
 {
     bool found = false;
     for (int kind = 0; kind < PAINTINGS; kind++)
@@ -18,8 +18,8 @@ static int count_unsaved(const viewer_state *state, const char **name)
     int count = 0;
     for (int i = state->file_count - 1; i >= -1; i--) {
         const entry *file = state_entry(state, i);
-        count += has_unsaved(file);
-        if (has_unsaved(file))
+        count += has_unsaved_strokes(file);
+        if (has_unsaved_strokes(file))
             *name = source_name(&(source){.path = file->path});
     }
     return count;

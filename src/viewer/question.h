@@ -24,4 +24,6 @@ void question_key(viewer_state *state, int key);
 /* Asks first if strokes are unsaved. Saves are finished, unless it is called again. */
 void ask_to_quit(viewer_state *state);
 
+bool has_unsaved_strokes(const entry *file);
+
 #endif

@@ -6,6 +6,7 @@
 #include "driving.h"
 #include "support/program.h"
 #include "support/volumes.h"
+#include "viewer/painting.h"
 
 static int iterations(void)
 {
@@ -256,6 +257,11 @@ TEST(a_volume_is_shown_by_slices_along_any_axis_while_its_run_goes_on)
     input_key(&viewer.state, 'a', false);
     assert_shows(&truth, (qd_voxel){10, 0, 0}, (int64_t[]){20, 280});
     assert_true(viewer.running.job == job && !app_is_iterating(&viewer));
+    press('o');
+    painting_add(&viewer.state, (edit){EDIT_PAINT, .x = 12, .y = 3, .radius = 1, .colour = 0xff00});
+    input_key(&viewer.state, 'a', false);
+    assert_contains(viewer.state.message.headline, "Save or clear the strokes");
+    assert_int_equal(viewer.state.source.image.width, 14);
     const outcome saved = quadrille("view", "v.npy", "--volume", "--nodata", "100", "--spacing",
                                     "1,1,3", "-k", "2", "--keys", "v v v s");
     assert_command_writes_the_same(saved.out, "v-meanfield.tif");
