@@ -83,7 +83,7 @@ TEST(no_struct_ends_in_padding)
         const qd_param_table *table = table_of(qd_method_at(m)->name);
         /* These end in pointers, or have no parameters. */
         if (table == table_of("label") || table == table_of("segment") ||
-            table == table_of("colorize") || table->count == 0)
+            table == table_of("cutout") || table->count == 0)
             continue;
         bool reaches_end = false;
         for (const qd_param *param = table->params; param < table->params + table->count; param++)
