@@ -9,6 +9,7 @@ option(QUADRILLE_VIEWER "Build the viewer, which needs GLFW" ${PROJECT_IS_TOP_LE
 option(QUADRILLE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(QUADRILLE_BENCH "Build the benchmarks, which need C++, libmaxflow and CHOLMOD" OFF)
 option(QUADRILLE_INSTALL "Make the rules that install and package" ${PROJECT_IS_TOP_LEVEL})
+option(QUADRILLE_PYTHON "Build the Python package, which needs NumPy" OFF)
 option(QUADRILLE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(QUADRILLE_WERROR "Treat warnings as errors" OFF)
 
@@ -120,6 +121,10 @@ set_target_properties(quadrille_command PROPERTIES OUTPUT_NAME quadrille)
 if(QUADRILLE_VIEWER)
   include(cmake/viewer.cmake)
   target_link_libraries(quadrille_commands PRIVATE quadrille_viewer)
+endif()
+
+if(QUADRILLE_PYTHON)
+  include(cmake/python.cmake)
 endif()
 
 if(QUADRILLE_INSTALL)

@@ -265,6 +265,10 @@ QD_API qd_status qd_job_step(qd_job *job);
 /* Steps until the job stops. `progress` may be NULL. A cancelled job can be run again. */
 QD_API qd_status qd_job_run(qd_job *job, qd_progress_fn progress, void *user);
 
+/* Steps until the job stops or about so many seconds have passed, and at least once. It suits a
+ * caller that has events or signals to attend to. */
+QD_API qd_status qd_job_run_for(qd_job *job, double seconds);
+
 QD_API const qd_report *qd_job_report(const qd_job *job);
 
 /* The pixels that the latest feed gave it to work on. */

@@ -156,6 +156,16 @@ if(QUADRILLE_VIEWER)
   unset(launcher)
 endif()
 
+if(QUADRILLE_PYTHON)
+  foreach(name IN ITEMS methods arrays jobs docs)
+    add_test(NAME python.${name}
+             COMMAND env -u DISPLAY -u WAYLAND_DISPLAY PYTHONPATH=${PROJECT_BINARY_DIR}/python
+                     QUADRILLE_COMMAND=$<TARGET_FILE:quadrille_command> ${Python_EXECUTABLE} -B -m pytest
+                     -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python/test_${name}.py)
+    set_tests_properties(python.${name} PROPERTIES TIMEOUT 300)
+  endforeach()
+endif()
+
 if(QUADRILLE_INSTALL AND NOT QUADRILLE_SANITIZE)
   foreach(way IN ITEMS package source)
     add_test(NAME install.${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/${way}.sh ${PROJECT_BINARY_DIR})

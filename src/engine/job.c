@@ -176,14 +176,15 @@ qd_status qd_job_step(qd_job *job)
     return qd_job_leave(job, QD_OK);
 }
 
-/* Does one iteration or, if nobody watches them, all. */
-static qd_status iterate(qd_job *job, bool is_watched)
+/* Does one iteration, and more while there is time. */
+static qd_status iterate(qd_job *job, double seconds)
 {
+    const double deadline = qd_now() + seconds;
     qd_job_resume(job);
     qd_job_start_clock(job);
     do
         step(job);
-    while (!is_watched && job->report.stop == QD_STOP_NONE &&
+    while (job->report.stop == QD_STOP_NONE && qd_now() < deadline &&
            (!job->gl || qd_gl_status(job->gl) == QD_OK));
     qd_job_stop_clock(job);
     if (job->report.stop != QD_STOP_NONE)
@@ -198,13 +199,20 @@ qd_status qd_job_run(qd_job *job, qd_progress_fn progress, void *user)
     if (job->feeds == 0)
         return qd_job_step(job); /* for its error, if the method iterates */
     while (job->report.stop == QD_STOP_NONE) {
-        QD_TRY(iterate(job, progress != NULL));
+        QD_TRY(iterate(job, progress ? 0 : INFINITY));
         const bool is_cancelled = progress && progress(user, job) != 0;
         QD_TRY(job->failure);
         if (is_cancelled)
             return qd_fail(job->context, QD_CANCELLED, "cancelled");
     }
     return QD_OK;
+}
+
+qd_status qd_job_run_for(qd_job *job, double seconds)
+{
+    QD_TRY(qd_job_check(job, NULL, job));
+    const bool is_running = job->feeds > 0 && job->report.stop == QD_STOP_NONE;
+    return is_running ? iterate(job, seconds) : qd_job_run(job, NULL, NULL);
 }
 
 qd_status qd_job_wait(qd_job *job)

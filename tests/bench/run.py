@@ -9,6 +9,7 @@ import os
 import tempfile
 from pathlib import Path
 
+import binding
 import colorize
 import cutouts
 import files
@@ -27,7 +28,7 @@ import volumes
 from harness import ROOT, Bench
 
 MODULES = (segment, volumes, potts, cutouts, colorize, saliency, primitives, files, video, motion,
-           retrieval, schedule, viewer, limits, gallery)
+           retrieval, schedule, viewer, binding, limits, gallery)
 SECTIONS = {name: section for module in MODULES for name, section in module.SECTIONS.items()}
 
 

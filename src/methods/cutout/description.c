@@ -119,7 +119,7 @@ const qd_description qd_cutout_description = {
                   "  quadrille cutout photo.jpg -o object.png --prior rough.png --strokes s.png\n"},
     .table = {declared, QD_COUNT(declared), sizeof(qd_cutout_params)},
     .inputs = {[QD_CUTOUT_IMAGE] = {{"image", QD_KIND_PICTURE, .help = "the photo"}, QD_IN_MEMORY},
-               [QD_CUTOUT_BOX] = {{"box", QD_KIND_BOX, "box", "a box round the object, in pixels",
+               [QD_CUTOUT_BOX] = {{"box", QD_KIND_BOX, "box", "round the object: left, top, width and height, in pixels",
                                    QD_OPTIONAL}},
                [QD_CUTOUT_STROKES] = {{"strokes", QD_KIND_LAYER, "strokes",
                                        "green keeps, red removes, and blue is unsure", QD_OPTIONAL},
