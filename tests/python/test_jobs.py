@@ -49,13 +49,13 @@ def test_a_thread_works_while_another_is_inside_the_library(photo, device):
     spare = qd.Job("edges", context=context).feed(photo)
     thread = threading.Thread(target=job._call, args=(library.qd_job_run_for, ctypes.c_double(1.5)))
     thread.start()
-    while job._report.iterations == 0:
+    while (seen := job._report.iterations) == 0:
         pass
     del spare
     assert len(context._garbage) == 1
     np.testing.assert_array_equal(qd.edges(photo, device=device).edges, expected)
     thread.join()
-    assert not context._garbage
+    assert job._report.iterations > seen and not context._garbage
 
 
 def test_the_devices_end_with_the_cpu(photo):
