@@ -15,16 +15,17 @@ SAMPLE_OF = {dtype: sample for sample, dtype in enumerate(SAMPLES)}
 def as_array(value: ArrayLike, name: str, port: Any) -> NDArray[Any]:
     if isinstance(value, np.ma.MaskedArray):
         raise TypeError(f"the {name} is a masked array; fill it with NaN, which is no data")
+    if port.kind != Kind.LABELS and getattr(value, "mode", None) in ("P", "PA", "CMYK", "YCbCr"):
+        raise TypeError(f"the {name} is a PIL image whose values are not RGB; call its convert()")
     array = np.asarray(value)
     if array.dtype.kind not in "biuf":
         raise TypeError(f"the {name} must be real numbers, not {type(value)} of {array.dtype}")
     if array.dtype not in SAMPLE_OF:
         array = array.astype("f4" if array.dtype.char in "eg" else array.dtype.newbyteorder("="))
-    is_picture = port.kind in (Kind.PICTURE, Kind.LAYER) and not port.takes_volumes
-    if is_picture and array.dtype.kind in "iu" and array.itemsize > 2 and array.size:
-        # Nobody means 2^63 as white.
-        narrow = np.result_type(*map(np.min_scalar_type, (array.min(), array.max())))
-        array = array.astype(narrow if narrow.char in "BH" else np.float32)
+    if port.kind in (Kind.PICTURE, Kind.LAYER) and not port.takes_volumes and \
+            array.dtype.kind in "iu" and array.itemsize > 2:  # nobody means 2^63 as white
+        is_paint = port.kind == Kind.LAYER and ((0 <= array) & (array <= 255)).all()
+        array = array.astype(np.uint8 if is_paint else np.float32)
     return array
 
 

@@ -41,7 +41,6 @@ class Context:
     Calls that share a context take turns. Without one, each thread has its own for each device."""
 
     def __init__(self, device: str = "auto", threads: int = 0) -> None:
-        self.device, self.threads = device, threads
         self._pointer, self._pid, self._lock = ctypes.c_void_p(), process.pid, threading.Lock()
         self._garbage: list[tuple[Callable[..., int], ctypes.c_void_p]] = []
         self._notices: list[bytes] = []
@@ -49,8 +48,8 @@ class Context:
         self._log = LogFunction(self._notices.insert)
         if not (named := re.fullmatch(r"(auto|gl|cpu)|gl:(\d{1,4})", str(device))):
             raise ValueError(f"device must be 'auto', 'cpu', 'gl' or 'gl:N', not {device!r}")
-        if process.inherits_gl and "gl" in device or process.is_forked and threads > 1:
-            raise RuntimeError("a forked process has one thread, and no OpenGL if its parent had; "
+        if process.inherits_gl and "gl" in device:
+            raise RuntimeError("OpenGL was started before this process was forked; "
                                "use device='cpu', or start workers with 'spawn'")
         kind = ("auto", "gl", "cpu").index("cpu" if process.inherits_gl else named[1] or "gl")
         params = ContextParams(ctypes.sizeof(ContextParams), kind, int(named[2] or -1), self._log,
@@ -75,15 +74,13 @@ class Context:
     def _free(self, *garbage: tuple[Callable[..., int], ctypes.c_void_p]) -> None:
         """Now or, since the collector may run in the middle of a call, after that."""
         self._garbage += garbage
-        while self._garbage and self._pid == process.pid and self._lock.acquire(blocking=False):
-            try:
+        while self._garbage and self._pid == process.pid and not self._lock.locked():
+            with self._lock:
                 for destroy, pointer in [self._garbage.pop() for _ in self._garbage[:]]:
                     destroy(pointer)
-            finally:
-                self._lock.release()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Context, (self.device, self.threads)
+        raise TypeError("a context cannot be copied or pickled; give workers a device instead")
 
     def __del__(self, is_finalizing: Callable[[], bool] = sys.is_finalizing) -> None:
         if not is_finalizing():

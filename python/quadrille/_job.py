@@ -52,10 +52,12 @@ class Job(Outputs):
                  context: Context | None = None, outputs: Iterable[str] | None = None,
                  **params: Any) -> None:
         self._pointer = ctypes.c_void_p()
-        if method not in DESCRIPTIONS or device and context:
-            raise ValueError(f"give one of {', '.join(DESCRIPTIONS)}, and a device or a context")
+        if method not in DESCRIPTIONS:
+            raise ValueError(f"the methods are {', '.join(DESCRIPTIONS)}, not {method!r}")
+        if device is not None and context:
+            raise ValueError("give a device or a context, not both")
         self._method = it = DESCRIPTIONS[method]
-        self._context = context or context_for(device or "auto")
+        self._context = context or context_for("auto" if device is None else device)
         self._names = list([outputs] if isinstance(outputs, str) else outputs or it.results)
         self._is_ordered = params.get("volume") or params.get("channels_first")
         if unknown := (params.keys() - it.params) | (set(self._names) - set(it.results)):
@@ -138,6 +140,9 @@ class Job(Outputs):
             return int(array) if port.kind == Kind.COUNT else float(array)
         return as_table(array, port, frame) if port.kind == Kind.TABLE else array
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        raise TypeError("a job cannot be copied or pickled; its outputs can")
+
     def __del__(self, is_finalizing: Callable[[], bool] = sys.is_finalizing) -> None:
         if self._pointer and not is_finalizing():
             self._context._free((library.qd_job_destroy, self._pointer))
@@ -148,7 +153,7 @@ class Result(Outputs):
     report: Report
 
     def __init__(self, job: Job, **taken: Any) -> None:
-        vars(self).update(taken, _job=job, _names=["report", *job._names])
+        vars(self).update(taken, _job=job, _names=job._names, report=job.report)
 
     def _output(self, name: str) -> Any:
         return vars(self).setdefault(name, getattr(self._job, name))
@@ -159,4 +164,4 @@ class Result(Outputs):
         return vars(self)
 
     def __repr__(self) -> str:
-        return f"<Result with {', '.join(self._names)}>"
+        return f"<Result with {', '.join(self._names)} and report>"

@@ -39,7 +39,8 @@ def function_of(method: Description) -> Callable[..., Result]:
         inputs.update(zip(required, arguments))
         job = Job(method.name, **keywords)
         if method.compares_frames:
-            frames = arguments[0] if len(arguments) == 1 else arguments
+            is_picture = arguments and getattr(arguments[0], "shape", ())[2:] in ((3,), (4,))
+            frames = arguments[0] if len(arguments) == 1 and not is_picture else arguments
             result = run_on_frames(job, frames, inputs, progress)
         else:
             result = Result(job.feed(inputs.pop(required[0]), **inputs).run(progress))

@@ -117,4 +117,14 @@ double qd_raster_value(const qd_raster *raster, qd_voxel at, int band);
 void qd_raster_find_data(const qd_raster *raster, double nodata, qd_voxel first, int count,
                          uint8_t *has_data);
 
+/* Whether an array has so many bands that it is more likely a volume, or has its channels first. */
+static inline bool qd_has_doubtful_bands(const qd_array *array, qd_order order)
+{
+    const int64_t *shape = array->shape;
+    return array->dimensions == 3 && !order.is_volume && !order.channels_first &&
+           shape[2] > QD_MAX_COMPONENTS && (shape[2] >= shape[0] || shape[2] >= shape[1]);
+}
+
+#define QD_DOUBTFUL_BANDS "its last dimension is read as bands; see --volume and --channels-first"
+
 #endif

@@ -3,6 +3,7 @@ import gc
 import itertools
 import pickle
 import tracemalloc
+from copy import copy as shallow_copy
 
 import numpy as np
 import pytest
@@ -21,16 +22,17 @@ class Tensor:
 def test_the_layout_changes_nothing(photo):
     expected = qd.filter(photo, median=3).filtered
     unaligned = np.frombuffer(b"." + (257 * photo.astype("u2")).tobytes(), "u2", offset=1)
-    for same in (np.asfortranarray(photo), photo[::-1, ::-1].copy()[::-1, ::-1], photo.tolist(),
-                 np.repeat(photo, 2, 1)[:, ::2], np.pad(photo, 1)[1:-1, 1:-1, 1:-1], Tensor(photo),
-                 photo.astype("i8"), photo.astype(">u4")):
+    for same in (np.asfortranarray(photo), photo[::-1, ::-1].copy()[::-1, ::-1],
+                 np.repeat(photo, 2, 1)[:, ::2], np.pad(photo, 1)[1:-1, 1:-1, 1:-1], Tensor(photo)):
         np.testing.assert_array_equal(qd.filter(same, median=3).filtered, expected, strict=True)
+    for same in (photo.tolist(), photo.astype("i8"), photo.astype(">u4")):
+        np.testing.assert_array_equal(qd.filter(same, median=3).filtered, expected)
     for same in (unaligned.reshape(photo.shape), (257 * photo.astype("u2")).astype(">u2")):
         assert (qd.filter(same, median=3).filtered == 257 * expected.astype("u2")).all()
 
 
 @pytest.mark.parametrize("dtype, white", [("f2", 1), ("f4", 1), ("f8", 1), ("g", 1), ("?", 1),
-                                          ("i1", 127), ("i2", 32767), ("u2", 65535), ("u8", 255)])
+                                          ("i1", 127), ("i2", 32767), ("u2", 65535), ("u8", 1)])
 def test_white_is_as_in_scikit_image(dtype, white):
     image = np.zeros((9, 9), dtype)
     image[:, 4:] = white
@@ -45,6 +47,21 @@ def test_segment_finds_the_same_classes_in_any_dtype(photo):
         assert np.mean(qd.segment(same, classes=3).labels == expected) > 0.999
     table = qd.segment(photo[..., 0].astype("i8") * 1000, classes=2).class_table
     np.testing.assert_allclose(table["mean_0"], [68000, 189500], rtol=0.01)
+
+
+def test_wide_integers_have_one_scale_whatever_their_values(photo):
+    frames = [photo[..., 0].astype(int) for _ in range(2)]
+    frames[1][0, 0] = 256
+    assert abs(qd.flow(*frames).field[20:]).max() < 0.1
+    assert qd.edges((photo[..., 0] > 130).astype(int)).edges.any()
+    strokes = np.zeros((72, 96, 4), int)
+    strokes[18:22, 72:84] = 0, 255, 0, 255
+    assert qd.cutout(photo, strokes=strokes).mask[[20, 36], [70, 40]].tolist() == [255, 0]
+
+
+def test_an_order_that_was_probably_forgotten_gets_a_warning(photo):
+    with pytest.warns(qd.Notice, match="see `volume` and `channels_first`"):
+        qd.segment(photo.transpose(2, 0, 1), classes=2)
 
 
 def test_a_second_band_is_no_transparency(photo):
@@ -80,8 +97,11 @@ def test_objects_may_go_in_any_order(photo, device):
         assert (outputs[0] == expected).all() and (outputs[1] == expected[1:]).all()
 
 
-def test_results_models_and_contexts_can_be_pickled(photo):
-    context = pickle.loads(pickle.dumps(qd.Context("cpu", 1)))
+def test_results_and_models_can_be_pickled(photo):
+    context = qd.Context("cpu", 1)
+    for native in (context, qd.Job("edges")):
+        with pytest.raises(TypeError, match="cannot be copied or pickled"):
+            shallow_copy(native)
     result = qd.segment(photo / 255, classes=3, context=context)
     copy = pickle.loads(pickle.dumps(result))
     assert copy.report == result.report and copy.report.renderer == "CPU, 1 thread"

@@ -58,6 +58,25 @@ def test_a_thread_works_while_another_is_inside_the_library(photo, device):
     assert job._report.iterations > seen and not context._garbage
 
 
+def test_an_interruption_anywhere_leaves_the_context_usable(script):
+    assert script("""
+import signal, sys, numpy as np, quadrille as qd
+sys.unraisablehook = lambda _: None
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+context, dot = qd.Context("cpu", 1), np.zeros((2, 2))
+for n in range(5000):
+    try:
+        signal.setitimer(signal.ITIMER_REAL, 1e-6 * (1 + n % 200))
+        for _ in range(4):
+            qd.edges(dot, context=context).edges
+        signal.setitimer(signal.ITIMER_REAL, 0)
+    except KeyboardInterrupt:
+        pass
+    assert not context._lock.locked()
+print("usable")
+""") == "usable\n"
+
+
 def test_the_devices_end_with_the_cpu(photo):
     found = qd.devices()
     assert [it.name for it in found] == [f"gl:{n}" for n in range(len(found) - 1)] + ["cpu"]

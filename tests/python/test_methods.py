@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 from skimage import io
 
 import quadrille as qd
@@ -132,6 +133,10 @@ def test_errors_are_pythons_own_with_the_librarys_sentence(photo):
             (ValueError, "give `logits`", lambda: qd.refine(photo, np.full((9, 9), 7.0))),
             (ValueError, "no values", lambda: qd.edges(photo[:0])),
             (ValueError, "two frames", lambda: qd.flow([photo])),
+            (ValueError, "two frames", lambda: qd.flow(photo)),
+            (ValueError, "not 0", lambda: qd.edges(photo, device=0)),
+            (ValueError, "not both", lambda: qd.edges(photo, device="cpu", context=qd.Context())),
+            (TypeError, "not RGB", lambda: qd.edges(Image.fromarray(photo).convert("P"))),
             (ValueError, "device must be", lambda: qd.edges(photo, device="cuda")),
             (RuntimeError, "gl:99", lambda: qd.edges(photo, device="gl:99")),
             (OSError, "none.json", lambda: qd.Model("none.json")),

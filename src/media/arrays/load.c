@@ -52,7 +52,6 @@ static qd_status read_npy(qd_reading *reading, qd_stack *stack)
     qd_context *context = reading->context;
     const qd_source *file = reading->file;
     const qd_order order = {reading->params.volume, reading->params.channels_first};
-    const qd_raster *raster = &stack->raster;
     int64_t shape[QD_MAX_DIMENSIONS];
     qd_array header;
     rewind(file->stream);
@@ -62,10 +61,8 @@ static qd_status read_npy(qd_reading *reading, qd_stack *stack)
     if (fits != QD_OK && may_be_volume)
         qd_set_error(context, "%s; a volume needs --volume", qd_context_error(context));
     QD_TRY(fits);
-    if (may_be_volume && raster->bands > QD_MAX_COMPONENTS &&
-        raster->bands >= qd_min(raster->extent.width, raster->extent.height))
-        qd_remark(reading,
-                  "its last dimension is read as bands; see --volume and --channels-first");
+    if (qd_has_doubtful_bands(&header, order))
+        qd_remark(reading, QD_DOUBTFUL_BANDS);
     rewind(file->stream);
     QD_TRY(qd_read_npy(context, file->stream, file->size, &stack->array));
     QD_TRY(qd_array_as_raster(context, &stack->array, order, "array", &stack->raster));

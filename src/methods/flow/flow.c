@@ -95,7 +95,7 @@ const qd_description qd_flow_description = {
                .feeding = QD_FEEDING_SEQUENCE},
     .table = {declared, QD_COUNT(declared), sizeof(qd_flow_params)},
     .inputs = {{{"frame", QD_KIND_PICTURE, .help = "the next frame"}}},
-    .outputs = {[FIELD_OUTPUT] = {{"field", QD_KIND_FIELD, "output", "the flow"}, lend_field},
+    .outputs = {[FIELD_OUTPUT] = {{"field", QD_KIND_FIELD, "output", "the flow: how far right and down each pixel moves"}, lend_field},
                 {{"colours", QD_KIND_PICTURE, "draw",
                   "the flow in colours: hue for direction, and white for rest", .is_map = 1},
                  paint}},

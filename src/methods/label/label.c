@@ -263,7 +263,7 @@ const qd_description qd_label_description = {
                     .takes_volumes = 1},
                    QD_IN_MEMORY},
          [SPACING] = {{"spacing", QD_KIND_SPACING, "spacing",
-                       "the sides of a voxel, in place of the file's", QD_OPTIONAL}}},
+                       "a voxel's sides along x, y and z, in place of any file's", QD_OPTIONAL}}},
     .outputs = {[PAINTED] = {{"painted", QD_KIND_PICTURE, "output",
                               "the labels in colours that are easy to tell apart", .is_map = 1},
                              qd_potts_job_paint},
