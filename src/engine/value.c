@@ -53,7 +53,8 @@ static qd_status import_array(qd_context *context, const qd_port *port, const qd
         return import_numbers(context, port, input->array, value);
     if (port->takes_volumes && is_beyond_image(port, input, value->order)) {
         value->array = *input->array;
-        if (!says_order && port->kind == QD_KIND_PICTURE && qd_has_doubtful_bands(input->array, order))
+        if (!says_order && port->kind == QD_KIND_PICTURE &&
+            qd_has_doubtful_bands(input->array, order))
             qd_notice(context, "the %s: " QD_DOUBTFUL_BANDS, port->name);
         return QD_OK;
     }
