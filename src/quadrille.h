@@ -1286,13 +1286,21 @@ QD_API void qd_silhouette_defaults(qd_silhouette_params *params, size_t size, qd
 QD_API qd_status qd_silhouette_create(qd_context *context, const qd_silhouette_params *params,
                                       qd_job **job);
 
+typedef enum qd_flow_method {
+    QD_FLOW_AUTO = 0,    /* variational, unless `sigma` or `damping` is not its default */
+    QD_FLOW_VARIATIONAL, /* the minimum of an energy, with a search for large moves */
+    QD_FLOW_LUCAS_KANADE /* a fit over a window round each pixel */
+} qd_flow_method;
+
 typedef struct qd_flow_params {
     size_t size;
-    double sigma; /* of the window that a pixel's motion is fitted over; default 2.5 */
-    /* The pull toward the neighbours' flow, where there is no texture. The default is 0.2. */
+    double sigma; /* of Lucas-Kanade's window; default 2.5 */
+    /* Its pull toward the neighbours' flow, where there is no texture. The default is 0.2. */
     double damping;
-    int iterations;    /* at each level of the pyramid; default 4 */
-    double full_speed; /* at which the colours saturate; default 0, for the fastest so far */
+    int iterations;        /* at each level of the pyramid; default 5, or 4 in the paper preset */
+    double full_speed;     /* at which the colours saturate; default 0, for the fastest so far */
+    qd_flow_method method; /* default auto, or Lucas-Kanade in the paper preset */
+    double smoothness;     /* the price of a change in variational flow; default 1 */
 } qd_flow_params;
 
 QD_API void qd_flow_defaults(qd_flow_params *params, size_t size, qd_preset preset);
@@ -1303,6 +1311,10 @@ QD_API qd_status qd_flow_create(qd_context *context, const qd_flow_params *param
 /* Two float channels: how far right and down each pixel of the frame before moved to reach the
  * latest. Zeros after the first frame. */
 QD_API qd_status qd_flow_field(qd_job *job, qd_image *field);
+
+/* 8-bit grey: 255 where a pixel of the frame before is hidden in the latest or has left it, or
+ * where the flow back disagrees for another reason. */
+QD_API qd_status qd_flow_occlusion(qd_job *job, qd_image *mask);
 
 typedef struct qd_track_params {
     size_t size;

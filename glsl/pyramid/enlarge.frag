@@ -5,11 +5,11 @@
 
 uniform sampler2D coarse;
 
-out vec2 flow;
+out vec4 flow;
 
 void main()
 {
     ivec2 own = (here() >> 1) - here(), toward = 2 * (here() & 1) - 1;
     flow = (9.0 * near(coarse, own) + near(coarse, own + toward) +
-            3.0 * (near(coarse, own + ivec2(toward.x, 0)) + near(coarse, own + ivec2(0, toward.y)))).xy / 8.0;
+            3.0 * (near(coarse, own + ivec2(toward.x, 0)) + near(coarse, own + ivec2(0, toward.y)))) / 8.0;
 }

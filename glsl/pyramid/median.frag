@@ -6,12 +6,12 @@
 uniform sampler2D flow;
 uniform ivec2 direction;
 
-out vec2 median;
+out vec4 median;
 
 void main()
 {
-    vec2 a = near(flow, -2 * direction).xy, b = near(flow, -direction).xy;
-    vec2 c = near(flow, direction).xy, d = near(flow, 2 * direction).xy;
-    vec2 low = max(min(a, b), min(c, d)), high = min(max(a, b), max(c, d));
-    median = max(min(low, high), min(max(low, high), near(flow, ivec2(0)).xy));
+    vec4 a = near(flow, -2 * direction), b = near(flow, -direction);
+    vec4 c = near(flow, direction), d = near(flow, 2 * direction);
+    vec4 low = max(min(a, b), min(c, d)), high = min(max(a, b), max(c, d));
+    median = max(min(low, high), min(max(low, high), near(flow, ivec2(0))));
 }

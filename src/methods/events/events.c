@@ -212,7 +212,7 @@ static qd_status feed(qd_job *job, const qd_value *inputs)
     if (self->is_learning != learns)
         start_clip(self);
     qd_flow_params flow;
-    qd_flow_defaults(&flow, sizeof flow, QD_PRESET_BEST);
+    qd_flow_defaults(&flow, sizeof flow, QD_PRESET_PAPER);
     if (!qd_pair_advance(&self->frames, job->gl, &inputs[learns ? NORMAL : FRAME].frame,
                          FLOW_PIXELS) ||
         !qd_pair_flow(&self->frames, &flow, &self->flow))

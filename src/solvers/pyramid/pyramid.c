@@ -27,6 +27,21 @@ static const qd_pyramid_steps *steps_for(const qd_gl *gl)
     return gl ? &qd_pyramid_gl_steps : &qd_pyramid_cpu_steps;
 }
 
+bool qd_halve(const qd_frame *fine, qd_frame *coarse)
+{
+    if (!qd_frame_zeros(coarse, fine->gl, qd_divide_up(fine->image.width, 2),
+                        qd_divide_up(fine->image.height, 2), 1))
+        return false;
+    steps_for(fine->gl)->halve(fine, coarse);
+    return true;
+}
+
+bool qd_highpass(const qd_frame *plane, const qd_blur *window, qd_frame *detail)
+{
+    return qd_frame_zeros(detail, plane->gl, plane->image.width, plane->image.height, 1) &&
+           steps_for(plane->gl)->highpass(plane, window, detail);
+}
+
 static void free_pyramid(qd_pyramid *self)
 {
     for (int level = 0; level < QD_MOST_LEVELS; level++)
@@ -43,7 +58,7 @@ void qd_pair_free(qd_pair *self)
 static bool build(qd_pyramid *self, qd_gl *gl, const qd_frame *frame, int most_pixels,
                   qd_frame *luma, qd_frame *half)
 {
-    const qd_pyramid_steps *steps = steps_for(gl);
+    const qd_blur lighting = qd_blur_of(5, 1.0 / 8);
     if (!qd_frame_zeros(luma, gl, frame->image.width, frame->image.height, 1))
         return false;
     qd_frame_luma(frame, luma);
@@ -52,15 +67,12 @@ static bool build(qd_pyramid *self, qd_gl *gl, const qd_frame *frame, int most_p
         qd_frame *level = &self->levels[self->count++];
         if (luma->image.width * luma->image.height > most_pixels)
             self->first++;
-        else if (!qd_frame_zeros(level, gl, luma->image.width, luma->image.height, 1) ||
-                 !steps->highpass(luma, level))
+        else if (!qd_highpass(luma, &lighting, level))
             return false;
         if (self->count > self->first && is_last)
             return true;
-        if (!qd_frame_zeros(half, gl, qd_divide_up(luma->image.width, 2),
-                            qd_divide_up(luma->image.height, 2), 1))
+        if (!qd_halve(luma, half))
             return false;
-        steps->halve(luma, half);
         qd_frame_swap(luma, half);
     }
 }

@@ -2,9 +2,14 @@
 #ifndef QD_SOLVERS_PYRAMID_PYRAMID_H
 #define QD_SOLVERS_PYRAMID_PYRAMID_H
 
-#include "engine/frame.h"
+#include "solvers/stencil/stencil.h"
 
 enum { QD_MOST_LEVELS = 16 };
+
+/* These replace a frame by a float plane at half its size, or less its mean over the window. False
+ * when out of memory, as below. */
+bool qd_halve(const qd_frame *fine, qd_frame *coarse);
+bool qd_highpass(const qd_frame *plane, const qd_blur *window, qd_frame *detail);
 
 /* It starts zeroed. Levels finer than `first` are left empty. */
 typedef struct qd_pyramid {
@@ -17,8 +22,7 @@ typedef struct qd_pair {
     qd_pyramid before, after;
 } qd_pair;
 
-/* The later frame becomes the earlier. `first` is the finest level with at most so many pixels.
- * False when out of memory, as below. */
+/* The later frame becomes the earlier. `first` is the finest level with at most so many pixels. */
 bool qd_pair_advance(qd_pair *self, qd_gl *gl, const qd_frame *frame, int most_pixels);
 void qd_pair_free(qd_pair *self);
 

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "core/simd.h"
+#include "solvers/pyramid/bicubic.h"
 #include "solvers/pyramid/steps.h"
 
 static void halve(const qd_frame *fine, const qd_frame *coarse)
@@ -38,9 +39,9 @@ static void emit_detail(const void *user, int y, const void *const *rows, void *
         detail[x] = own[x] - lighting[x];
 }
 
-static bool highpass(const qd_frame *plane, const qd_frame *detail)
+static bool highpass(const qd_frame *plane, const qd_blur *window, const qd_frame *detail)
 {
-    const sharpening self = {plane, detail, qd_lighting_window()};
+    const sharpening self = {plane, detail, *window};
     return qd_run_stencil(&(qd_stencil){plane->image.width, plane->image.height, sizeof(float),
                                         self.window.radius, qd_load_floats, emit_detail, &self});
 }
@@ -74,39 +75,6 @@ static void enlarge(const qd_frame *coarse, const qd_frame *flow)
     }
 }
 
-typedef float four __attribute__((vector_size(16), aligned(4), may_alias));
-
-/* Catmull and Rom's. */
-QD_INLINE four cubic_weights(float t)
-{
-    return (((four){-0.5F, 1.5F, -1.5F, 0.5F} * t + (four){1, -2.5F, 2, -0.5F}) * t +
-            (four){-0.5F, 0, 0.5F, 0}) *
-               t +
-           (four){0, 1, 0, 0};
-}
-
-QD_INLINE float bicubic(const qd_frame *plane, float x, float y)
-{
-    const int left = (int)x - 1;
-    const int top = (int)y - 1;
-    const four down = cubic_weights(y - (float)(top + 1));
-    four sum = {0};
-    if (left >= 0 && top >= 0 && left + 3 < plane->image.width && top + 3 < plane->image.height) {
-        const float *first =
-            qd_frame_row(plane, 0) + (size_t)top * (size_t)plane->image.width + left;
-        for (int j = 0; j < 4; j++)
-            sum += down[j] * *(const four *)(first + j * plane->image.width);
-    } else {
-        for (int j = 0; j < 4; j++)
-            sum += down[j] * (four){*qd_frame_near(plane, left, top + j),
-                                    *qd_frame_near(plane, left + 1, top + j),
-                                    *qd_frame_near(plane, left + 2, top + j),
-                                    *qd_frame_near(plane, left + 3, top + j)};
-    }
-    sum *= cubic_weights(x - (float)(left + 1));
-    return (sum[0] + sum[2]) + (sum[1] + sum[3]);
-}
-
 QD_VECTORISED static void warp_row(const task *self, int y)
 {
     const qd_frame after = *self->after;
@@ -122,7 +90,7 @@ QD_VECTORISED static void warp_row(const task *self, int y)
         const float to_y = (float)y + flow[2 * x + 1];
         const float kept_x = qd_least(qd_most(to_x, 0), (float)(after.image.width - 1));
         const float kept_y = qd_least(qd_most(to_y, 0), (float)(after.image.height - 1));
-        const float warped = bicubic(&after, kept_x, kept_y);
+        const float warped = qd_bicubic(&after, kept_x, kept_y);
         means[x] = (before[x] + warped) / 2;
         const float beyond =
             qd_most(qd_most(fabsf(to_x - middle_x), fabsf((float)x - middle_x)) - middle_x,

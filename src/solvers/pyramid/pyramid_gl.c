@@ -8,9 +8,8 @@ static void halve(const qd_frame *fine, const qd_frame *coarse)
                                    .target = coarse->texture});
 }
 
-static bool highpass(const qd_frame *plane, const qd_frame *detail)
+static bool highpass(const qd_frame *plane, const qd_blur *window, const qd_frame *detail)
 {
-    const qd_blur window = qd_lighting_window();
     qd_texture *across =
         qd_gl_texture(plane->gl, QD_R32F, plane->image.width, plane->image.height, 0);
     for (int down = 0; down < 2; down++)
@@ -18,8 +17,8 @@ static bool highpass(const qd_frame *plane, const qd_frame *detail)
                                         .inputs = {{"luma", plane->texture},
                                                    {"blurred", down ? across : plane->texture}},
                                         .uniforms = {{"down", &down},
-                                                     {"radius", &window.radius},
-                                                     {"falloff", &window.falloff}},
+                                                     {"radius", &window->radius},
+                                                     {"falloff", &window->falloff}},
                                         .target = down ? detail->texture : across});
     qd_gl_release(plane->gl, across);
     return true;

@@ -9,7 +9,7 @@
 /* Those that return false are out of memory. */
 typedef struct qd_pyramid_steps {
     void (*halve)(const qd_frame *fine, const qd_frame *coarse);
-    bool (*highpass)(const qd_frame *luma, const qd_frame *detail);
+    bool (*highpass)(const qd_frame *luma, const qd_blur *window, const qd_frame *detail);
     void (*enlarge)(const qd_frame *coarse, const qd_frame *flow);
     /* One iteration. It leaves the flow where it was, and spoils `spare`. */
     bool (*refine)(const qd_frame *before, const qd_frame *after, const qd_flow_params *params,
@@ -17,12 +17,6 @@ typedef struct qd_pyramid_steps {
 } qd_pyramid_steps;
 
 extern const qd_pyramid_steps qd_pyramid_gl_steps, qd_pyramid_cpu_steps;
-
-/* The window that lighting is averaged over, for the highpass. */
-static inline qd_blur qd_lighting_window(void)
-{
-    return qd_blur_of(5, 1.0 / 8);
-}
 
 static inline qd_blur qd_flow_window(const qd_flow_params *params)
 {

@@ -1,0 +1,56 @@
+/* Variational flow between two frames, in both directions at once. */
+#ifndef QD_SOLVERS_VARIATIONAL_VARIATIONAL_H
+#define QD_SOLVERS_VARIATIONAL_VARIATIONAL_H
+
+#include "core/simd.h"
+#include "solvers/pyramid/pyramid.h"
+
+enum { QD_FORWARD, QD_BACKWARD };
+
+/* A frame at one size. */
+typedef struct qd_flow_level {
+    qd_frame luma;
+    qd_frame links;   /* how far each pixel is tied to its right and its lower neighbour */
+    qd_frame patches; /* its detail, laid out for the search; empty where there is none */
+} qd_flow_level;
+
+/* It starts zeroed. */
+typedef struct qd_variational {
+    int level_count;
+    qd_flow_level levels[QD_MOST_LEVELS][2]; /* of the earlier frame and the later */
+    /* Both flows: right forward, right backward, down forward and down backward. Those are a
+     * texel's channels, or in memory the quarters of a row. */
+    qd_frame flows;
+} qd_variational;
+
+/* The later frame becomes the earlier. False when out of memory, as below. */
+bool qd_variational_advance(qd_variational *self, qd_gl *gl, const qd_frame *frame);
+void qd_variational_free(qd_variational *self);
+
+/* Replaces `flows`: by zeros, if there is no earlier frame. */
+bool qd_variational_solve(qd_variational *self, double smoothness, int iterations);
+
+/* Replaces `field` by one direction's flow, in two channels. */
+bool qd_variational_field(const qd_variational *self, int direction, qd_frame *field);
+
+/* A row of one direction's moves to the right, or with `axis` 1 down. */
+static inline float *qd_moves(const qd_frame *flows, int y, int direction, int axis)
+{
+    return qd_frame_row(flows, y) + (2 * axis + direction) * flows->image.width;
+}
+
+/* The pixel nearest to a place along a side of that length. */
+static inline int qd_nearest(float place, int length)
+{
+    return (int)qd_least(qd_most(place + 0.5F, 0), (float)(length - 1));
+}
+
+/* From 1, where a move and the other direction's move back cancel, to 0 where they miss by far more
+ * than the tolerance. */
+static inline float qd_agreement(float miss_x, float miss_y, float tolerance)
+{
+    const float ratio = (miss_x * miss_x + miss_y * miss_y) / (tolerance * tolerance);
+    return 1 / (1 + ratio * ratio);
+}
+
+#endif
