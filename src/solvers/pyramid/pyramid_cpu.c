@@ -85,12 +85,11 @@ QD_VECTORISED static void warp_row(const task *self, int y)
     const float middle_x = (float)(after.image.width - 1) / 2;
     const float middle_y = (float)(after.image.height - 1) / 2;
     const float slack = 0.5F - (float)qd_blind_margin(&after);
+    qd_warp_row(&after, y, flow, flow + 1, 2, differences);
     for (int x = 0; x < after.image.width; x++) {
         const float to_x = (float)x + flow[2 * x];
         const float to_y = (float)y + flow[2 * x + 1];
-        const float kept_x = qd_least(qd_most(to_x, 0), (float)(after.image.width - 1));
-        const float kept_y = qd_least(qd_most(to_y, 0), (float)(after.image.height - 1));
-        const float warped = qd_bicubic(&after, kept_x, kept_y);
+        const float warped = differences[x];
         means[x] = (before[x] + warped) / 2;
         const float beyond =
             qd_most(qd_most(fabsf(to_x - middle_x), fabsf((float)x - middle_x)) - middle_x,

@@ -64,9 +64,7 @@ QD_INLINE void warp(const band *self, int y)
     float *mean = ring_row(self, y) + MEAN * self->pitch;
     float *change = mean + self->pitch;
     float *seen = change + self->pitch;
-    for (int x = 0; x < width; x++)
-        change[x] = qd_bicubic(&other, qd_least(qd_most((float)x + u[x], 0), last_x),
-                               qd_least(qd_most((float)y + v[x], 0), last_y));
+    qd_warp_row(&other, y, u, v, 1, change);
 #pragma omp simd
     for (int x = 0; x < width; x++) {
         const float to_x = (float)x + u[x];
