@@ -406,7 +406,8 @@ typedef enum qd_ability {
     QD_ITERATES = 0,
     QD_HAS_ENERGY,
     QD_HAS_PAPER_PRESET, /* that differs from the best */
-    QD_SHARES_FRAMES     /* among several devices */
+    QD_SHARES_FRAMES,    /* among several devices */
+    QD_SEEKS             /* with qd_job_seek() */
 } qd_ability;
 
 QD_API int qd_method_can(const qd_method *method, qd_ability ability);
@@ -421,6 +422,10 @@ QD_API void qd_job_expect(qd_job *job, int feeds);
 /* Says, before a feed, that the output of that name will not be asked for. The job then keeps
  * nothing that only such outputs need, as a table of regions needs a copy of the input. */
 QD_API qd_status qd_job_forgo(qd_job *job, const char *output);
+
+/* Until the next feed, the outputs are those of that time: from 0 at the frame before the latest,
+ * to 1 at the latest. The motion between the two is not computed again. */
+QD_API qd_status qd_job_seek(qd_job *job, double at);
 
 /* Up to four dimensions, in NumPy's order. As an image it is height x width, or x channels too.
  * White is then 1 for floats and QD_BOOL, and an integer type's largest value. */
@@ -614,6 +619,14 @@ QD_API void qd_decoder_close(qd_decoder *decoder);
  * of the sound. With no source, frames come `rate` times a second. */
 QD_API qd_status qd_encoder_open(qd_context *context, const char *path, qd_decoder *source,
                                  double rate, unsigned flags, qd_encoder **encoder);
+
+/* Before the first frame: has the video last `factor` times as long as its source, sound and all.
+ * Frames then come `rate` times a second or, if that is 0, `factor` for each of the source's. */
+QD_API qd_status qd_encoder_retime(qd_encoder *encoder, int factor, double rate);
+
+/* What the next frame that is put should show, in frames from the first that the source gave: 2.5
+ * is halfway from the third to the fourth. Beyond those that have been read, it is an estimate. */
+QD_API double qd_encoder_position(const qd_encoder *encoder);
 
 /* Frames have 8 or 16 bits, and all the shape of the first. */
 QD_API qd_status qd_encoder_put(qd_encoder *encoder, const qd_image *frame);
@@ -1315,6 +1328,21 @@ QD_API qd_status qd_flow_field(qd_job *job, qd_image *field);
 /* 8-bit grey: 255 where a pixel of the frame before is hidden in the latest or has left it, or
  * where the flow back disagrees for another reason. */
 QD_API qd_status qd_flow_occlusion(qd_job *job, qd_image *mask);
+
+typedef struct qd_interpolate_params {
+    size_t size;
+    double at;         /* from 0 at the frame before to 1 at the latest; default 0.5 */
+    double smoothness; /* of the flow; default 1 */
+    int iterations;    /* of the flow; default 3 */
+    int ignore_cuts;   /* nonzero blends even frames that show different scenes; default 0 */
+} qd_interpolate_params;
+
+QD_API void qd_interpolate_defaults(qd_interpolate_params *params, size_t size, qd_preset preset);
+
+/* Its picture is a frame between the last two, in their channels and depth; or across a cut, the
+ * nearer one. qd_job_seek() gives other times, and qd_encoder_retime() makes a video of them. */
+QD_API qd_status qd_interpolate_create(qd_context *context, const qd_interpolate_params *params,
+                                       qd_job **job);
 
 typedef struct qd_track_params {
     size_t size;

@@ -63,6 +63,7 @@ typedef struct qd_description {
     void (*step)(qd_job *job);
     double (*energy)(qd_job *job);
     void (*review)(qd_job *job);
+    void (*seek)(qd_job *job, double at); /* see qd_job_seek() */
     /* The cost of a pixel, as a multiple of that in the method's trial in calibration. */
     double (*cost)(const void *params, const qd_value *inputs);
 

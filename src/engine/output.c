@@ -170,6 +170,21 @@ qd_status qd_job_forgo(qd_job *job, const char *output)
     return QD_OK;
 }
 
+qd_status qd_job_seek(qd_job *job, double at)
+{
+    QD_TRY(qd_job_enter(job, NULL, job));
+    qd_status status = QD_OK;
+    if (!job->description->seek)
+        status = qd_fail(job->context, QD_ERROR_ARGUMENT, "%s has no results between frames",
+                         job->description->method.name);
+    else if (!(at >= 0 && at <= 1))
+        status =
+            qd_fail(job->context, QD_ERROR_ARGUMENT, "the time must be from 0 to 1, not %g", at);
+    else
+        job->description->seek(job, at);
+    return qd_job_leave(job, status);
+}
+
 qd_status qd_job_texture(qd_job *job, const qd_description *description,
                          const qd_texture *(*draw)(qd_job *job), unsigned *texture)
 {

@@ -55,8 +55,6 @@ QD_INLINE void warp(const band *self, int y)
 {
     const qd_frame other = self->other->luma;
     const int width = self->width;
-    const float last_x = (float)(width - 1);
-    const float last_y = (float)(other.image.height - 1);
     const float *u = qd_moves(self->flows, y, self->direction, 0);
     const float *v = qd_moves(self->flows, y, self->direction, 1);
     const float *luma = qd_frame_row(&self->own->luma, y);
@@ -70,8 +68,7 @@ QD_INLINE void warp(const band *self, int y)
         const float to_x = (float)x + u[x];
         const float to_y = (float)y + v[x];
         const int at = 4 * width * qd_nearest(to_y, other.image.height) + qd_nearest(to_x, width);
-        const float beyond = qd_most(qd_most(-to_x, to_x - last_x), qd_most(-to_y, to_y - last_y));
-        seen[x] = qd_saturate(1 - 2 * beyond) *
+        seen[x] = qd_insideness(&other, to_x, to_y) *
                   qd_agreement(u[x] + back[at], v[x] + back[at + 2 * width], 1.5F);
         mean[x] = (change[x] + luma[x]) / 2;
         change[x] -= luma[x];

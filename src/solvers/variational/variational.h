@@ -34,20 +34,28 @@ bool qd_variational_solve(qd_variational *self, double smoothness, int iteration
 bool qd_variational_field(const qd_variational *self, int direction, qd_frame *field);
 
 /* A row of one direction's moves to the right, or with `axis` 1 down. */
-static inline float *qd_moves(const qd_frame *flows, int y, int direction, int axis)
+QD_INLINE float *qd_moves(const qd_frame *flows, int y, int direction, int axis)
 {
     return qd_frame_row(flows, y) + (2 * axis + direction) * flows->image.width;
 }
 
 /* The pixel nearest to a place along a side of that length. */
-static inline int qd_nearest(float place, int length)
+QD_INLINE int qd_nearest(float place, int length)
 {
     return (int)qd_least(qd_most(place + 0.5F, 0), (float)(length - 1));
 }
 
+/* 1 in the picture, and falling to 0 half a pixel beyond its outermost centres. */
+QD_INLINE float qd_insideness(const qd_frame *frame, float x, float y)
+{
+    const float beyond = qd_most(qd_most(-x, x - (float)(frame->image.width - 1)),
+                                 qd_most(-y, y - (float)(frame->image.height - 1)));
+    return qd_saturate(1 - 2 * beyond);
+}
+
 /* From 1, where a move and the other direction's move back cancel, to 0 where they miss by far more
  * than the tolerance. */
-static inline float qd_agreement(float miss_x, float miss_y, float tolerance)
+QD_INLINE float qd_agreement(float miss_x, float miss_y, float tolerance)
 {
     const float ratio = (miss_x * miss_x + miss_y * miss_y) / (tolerance * tolerance);
     return 1 / (1 + ratio * ratio);
