@@ -365,6 +365,9 @@ typedef struct qd_port {
     int nodata; /* the label or region that stands for none; 0 if there is no such value */
     int takes_volumes; /* nonzero for an input that may be a volume, or have any bands */
     const char *needs; /* a parameter without which an output says nothing, or NULL */
+    /* For an output of floats in units of their own: what a file of whole numbers multiplies them
+     * by, to hold them in 16 bits. Otherwise 0. */
+    int fixed_point;
 } qd_port;
 
 /* A parameter by name, with its value as the command takes it, in any locale: {"beta", "0.5"}. */
@@ -1408,6 +1411,30 @@ QD_API qd_status qd_shots_create(qd_context *context, const qd_shots_params *par
 /* The first frame of each shot so far. They are the job's, until it is next fed. A cut at the
  * latest frame is taken back if the next one shows it to have been a flash. */
 QD_API qd_status qd_shots_starts(qd_job *job, const int **starts, int *count);
+
+/* ---- Stereo --------------------------------------------------------------------------------- */
+
+typedef struct qd_stereo_params {
+    size_t size;
+    /* How many whole disparities are searched. The default, QD_AUTO, ends a third of
+     * the width above 0, or above `min_disparity` if that is more. */
+    int disparities;
+    int min_disparity; /* the first of them, of either sign; default 0 */
+    int step_penalty;  /* for neighbours that are one disparity apart, up to 200; default 12 */
+    int jump_penalty;  /* and further apart, where there is no edge, up to 200; default 80 */
+    double tolerance;  /* of the left-right check, in pixels; default 1 */
+} qd_stereo_params;
+
+QD_API void qd_stereo_defaults(qd_stereo_params *params, size_t size, qd_preset preset);
+
+/* Matches a rectified pair of one size. `disparity` is float grey: a pixel at x on the left is at
+ * x - disparity on the right. `failed` may be NULL. It is 8-bit grey: 255 where the left-right
+ * check failed, and the disparity is that of the farther surface beside the pixel. For notices of
+ * a wrong range or swapped pictures, make a job of the method "stereo", and review it. */
+QD_API qd_status qd_stereo(qd_context *context, const qd_image *left, const qd_image *right,
+                           const qd_stereo_params *params, qd_image *disparity, qd_image *failed);
+QD_API qd_status qd_stereo_frame(qd_frame *left, qd_frame *right, const qd_stereo_params *params,
+                                 qd_frame *disparity);
 
 /* ---- Retrieval ------------------------------------------------------------------------------ */
 
