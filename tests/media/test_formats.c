@@ -1,4 +1,5 @@
 /* Files as they arrive: turned, animated, cut, damaged, or too large. */
+#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -144,6 +145,38 @@ TEST(the_header_tells_what_cannot_be_read)
     }
 }
 
+TEST(pfm_is_read_from_the_bottom_up_and_its_scale_is_not_applied)
+{
+    write_file("little", BYTES("Pf\n1 2\n-0.003922\n\0\0\x20\x42\0\0\x80\x7f"));
+    write_file("big", BYTES("Pf\r\n1 2\r\n255\r\n\x42\x20\0\0\x7f\x80\0\0"));
+    for (int i = 0; i < 2; i++) {
+        qd_image image = load_image(i ? "little" : "big");
+        assert_true(image.sample == QD_F32 && image.channels == 1 && image.height == 2);
+        assert_true(isinf(qd_stored_sample(&image, 0, 0, 0)));
+        assert_near(qd_stored_sample(&image, 0, 1, 0), 40, 0);
+        qd_image_free(&image);
+    }
+    qd_image image;
+    write_file("short", BYTES("PF\n9000 9000\n-1\n\0\0\0\0"));
+    assert_fails(qd_image_load(context, "short", &image), QD_ERROR_FORMAT, "cut short");
+    write_file("damaged", BYTES("Pf\n1 1.5\n-1\n\0\0\0\0"));
+    assert_fails(qd_image_load(context, "damaged", &image), QD_ERROR_FORMAT, "header is damaged");
+}
+
+TEST(pfm_is_written_as_middlebury_has_it)
+{
+    const qd_image grey = {1, 2, 1, QD_F32, sizeof(float), (float[]){NAN, 40}};
+    assert_ok(qd_image_save(context, "a.pfm", &grey));
+    write_file("expected", BYTES("Pf\n1 2\n-1\n\0\0\x20\x42\0\0\x80\x7f"));
+    assert_true(same_files("a.pfm", "expected"));
+    qd_image colour = noise_image(5, 3, 3, QD_U8, &(qd_random){1});
+    assert_ok(qd_image_save(context, "a.pfm", &colour));
+    qd_image loaded = load_image("a.pfm");
+    assert_near(worst_difference(&colour, &loaded), 0, 1e-4);
+    qd_image_free(&loaded);
+    qd_image_free(&colour);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -153,6 +186,8 @@ int main(void)
         cmocka_unit_test(a_file_cut_anywhere_is_refused),
         cmocka_unit_test(a_damaged_file_gives_a_picture_or_an_error),
         cmocka_unit_test(the_header_tells_what_cannot_be_read),
+        cmocka_unit_test(pfm_is_read_from_the_bottom_up_and_its_scale_is_not_applied),
+        cmocka_unit_test(pfm_is_written_as_middlebury_has_it),
     };
     return RUN_TESTS(tests);
 }

@@ -109,7 +109,9 @@ static qd_status check_output(qd_context *context, const request *asked, int ind
     QD_TRY(check_distinct(context, asked, index));
     if (is_standard_output(path))
         QD_TRY(check_standard_output(context, asked, output));
-    if (output->kind >= OPTION_PICTURE)
+    if (output->port && output->port->fixed_point)
+        QD_TRY(qd_check_fixed_point_name(context, path));
+    else if (output->kind >= OPTION_PICTURE)
         QD_TRY(check_name(context, asked, path, (qd_need)(output->kind - OPTION_PICTURE)));
     else if (is_raster(asked, index))
         QD_TRY(check_name(context, asked, path, QD_NEED_NOTHING));

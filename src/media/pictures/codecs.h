@@ -35,10 +35,13 @@ void qd_say_remarks(qd_reading *reading);
 /* Remarks that the later frames are not read, unless the first was asked for by number. */
 void qd_remark_animation(qd_reading *reading);
 
+bool qd_is_pfm(const qd_source *file);
+
 /* A reader checks the size before it allocates. */
 qd_status qd_read_heif(qd_reading *reading);
 qd_status qd_read_jpeg(qd_reading *reading);
 qd_status qd_read_npy_picture(qd_reading *reading);
+qd_status qd_read_pfm(qd_reading *reading);
 qd_status qd_read_stb(qd_reading *reading);
 qd_status qd_read_tiff(qd_reading *reading);
 qd_status qd_read_webp(qd_reading *reading);
@@ -64,6 +67,7 @@ typedef struct qd_picture {
 qd_status qd_write_bmp(qd_context *context, FILE *stream, const void *picture);
 qd_status qd_write_jpeg(qd_context *context, FILE *stream, const void *picture);
 qd_status qd_write_npy_picture(qd_context *context, FILE *stream, const void *picture);
+qd_status qd_write_pfm(qd_context *context, FILE *stream, const void *picture);
 qd_status qd_write_png(qd_context *context, FILE *stream, const void *picture);
 qd_status qd_write_pnm(qd_context *context, FILE *stream, const void *picture);
 qd_status qd_write_tiff(qd_context *context, FILE *stream, const void *picture);

@@ -120,6 +120,32 @@ static qd_status remove_floats(qd_context *context, qd_fitted *self, bool stretc
     return QD_OK;
 }
 
+/* As in the KITTI benchmark's files, 0 stands for no value. */
+static qd_status make_fixed_point(qd_context *context, const char *path, int scale, qd_fitted *self)
+{
+    const qd_image *image = &self->picture.image;
+    qd_image whole;
+    QD_TRY(qd_image_create(context, image->width, image->height, 1, QD_U16, &whole));
+    int lost = 0;
+    for (int y = 0; y < image->height; y++) {
+        for (int x = 0; x < image->width; x++) {
+            const double value = round(scale * qd_stored_sample(image, x, y, 0));
+            const bool fits = value >= 0 && value <= UINT16_MAX;
+            lost += !fits && isfinite(value);
+            qd_store_sample(&whole, x, y, 0, fits ? value : 0);
+        }
+    }
+    if (lost > 0)
+        qd_notice(
+            context,
+            "%s: 16 bits hold values from 0 to under %d, so %d outside that are written as 0; "
+            ".pfm or .npy would keep them",
+            path, (UINT16_MAX + 1) / scale, lost);
+    self->picture.metadata.has_nodata = false;
+    replace_image(self, whole);
+    return QD_OK;
+}
+
 static qd_status put_nodata_back(qd_context *context, const qd_picture_format *format,
                                  qd_fitted *self)
 {
@@ -160,7 +186,9 @@ qd_status qd_fit(qd_context *context, const char *path, const qd_picture_format 
     if (is_in_own_values(port) && !qd_exif_renew(source, image, &metadata->exif))
         return qd_out_of_memory(context);
     if (image->sample == QD_F32 && format->deepest != QD_F32)
-        QD_TRY(remove_floats(context, fitted, params->stretch));
+        QD_TRY(port && port->fixed_point
+                   ? make_fixed_point(context, path, port->fixed_point, fitted)
+                   : remove_floats(context, fitted, params->stretch));
     QD_TRY(put_nodata_back(context, format, fitted));
     if (port && port->nodata && (source->has_nodata || qd_metadata_is_placed(source)))
         qd_set_nodata(metadata, image, port->nodata);

@@ -54,7 +54,7 @@ static bool is_picture(const qd_source *file)
 {
     static const char *const signs[] = {"\x89PNG", "\xff\xd8\xff", "II*", "II+",
                                         "MM",      "GIF8",         "BM"};
-    bool found = is_pnm(file) || is_heif(file) || qd_source_has(file, 8, "WEBP");
+    bool found = is_pnm(file) || qd_is_pfm(file) || is_heif(file) || qd_source_has(file, 8, "WEBP");
     for (int i = 0; i < QD_COUNT(signs); i++)
         found |= qd_source_has(file, 0, signs[i]);
     return found;
@@ -117,6 +117,8 @@ static qd_status decode(qd_reading *self)
         return qd_read_heif(self);
     if (qd_source_has(file, 0, "RIFF") && qd_source_has(file, 8, "WEBP"))
         return qd_read_webp(self);
+    if (qd_is_pfm(file))
+        return qd_read_pfm(self);
     if (!is_pnm(file))
         return qd_read_stb(self);
     rewind(file->stream);

@@ -52,4 +52,7 @@ typedef enum qd_need { QD_NEED_NOTHING, QD_NEED_EXACT, QD_NEED_ALPHA, QD_NEED_16
 /* Fails as qd_image_save() would for the extension, or if the format falls short. */
 qd_status qd_check_picture_name(qd_context *context, const char *path, qd_need need);
 
+/* Likewise for an output with a `fixed_point`, which needs floats or 16 bits. */
+qd_status qd_check_fixed_point_name(qd_context *context, const char *path);
+
 #endif

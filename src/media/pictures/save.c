@@ -21,6 +21,7 @@ static const qd_picture_format formats[] = {
     {{".jpg", ".jpeg"}, qd_write_jpeg, QD_U8, .is_lossy = true, .has_photo_tags = true},
     {{".bmp"}, qd_write_bmp, QD_U8, .colours = 3, .has_alpha = true},
     {{".npy"}, qd_write_npy_picture, QD_F32, .has_alpha = true},
+    {{".pfm"}, qd_write_pfm, QD_F32},
     {{".pnm"}, qd_write_pnm, QD_U16, .colours = 0},
     {{".pgm"}, qd_write_pnm, QD_U16, .colours = 1},
     {{".ppm"}, qd_write_pnm, QD_U16, .colours = 3},
@@ -41,7 +42,8 @@ qd_status qd_check_picture_name(qd_context *context, const char *path, qd_need n
     const qd_picture_format *found = find_format(path);
     if (!found)
         return qd_fail(context, QD_ERROR_ARGUMENT,
-                       "%s: the name must end in .png, .tif, .jpg, .bmp, .npy, .pnm, .pgm or .ppm",
+                       "%s: the name must end in .png, .tif, .jpg, .bmp, .npy, .pfm, .pnm, .pgm or "
+                       ".ppm",
                        path);
     if (need == QD_NEED_ALPHA && !found->has_alpha)
         return qd_fail(context, QD_ERROR_ARGUMENT, "%s: this format has no transparency; use .png",
@@ -49,10 +51,24 @@ qd_status qd_check_picture_name(qd_context *context, const char *path, qd_need n
     if (need == QD_NEED_16_BITS && found->deepest == QD_U8)
         return qd_fail(context, QD_ERROR_ARGUMENT, "%s: this format has only 8 bits; use .png",
                        path);
+    if (need != QD_NEED_NOTHING && found->write == qd_write_pfm)
+        return qd_fail(context, QD_ERROR_ARGUMENT, "%s: PFM holds no whole numbers; use .png",
+                       path);
     if (need != QD_NEED_NOTHING && found->is_lossy)
         return qd_fail(context, QD_ERROR_ARGUMENT, "%s: JPEG would change the values; use .png",
                        path);
     return QD_OK;
+}
+
+qd_status qd_check_fixed_point_name(qd_context *context, const char *path)
+{
+    QD_TRY(qd_check_picture_name(context, path, QD_NEED_NOTHING));
+    return find_format(path)->deepest == QD_U8
+               ? qd_fail(context, QD_ERROR_ARGUMENT,
+                         "%s: this format has only 8 bits; use .png, .pfm or .npy, or --draw for "
+                         "colours",
+                         path)
+               : QD_OK;
 }
 
 void qd_save_defaults(qd_save_params *params, size_t size)
@@ -71,6 +87,8 @@ static qd_status prepare(qd_context *context, const char *path, const qd_picture
     if (params.quality < 1 || params.quality > 100)
         return qd_fail(context, QD_ERROR_ARGUMENT, "the quality must be from 1 to 100, not %d",
                        params.quality);
+    if (params.port && params.port->fixed_point && format->deepest == QD_U8)
+        return qd_check_fixed_point_name(context, path);
     return qd_fit(context, path, format, image, &params, fitted);
 }
 
