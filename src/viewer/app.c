@@ -153,12 +153,14 @@ static inputs preview_inputs(const app *self)
 {
     const viewer_state *state = &self->state;
     const source *shown = &state->source;
+    const mode *chosen = state->settings.mode;
     return (inputs){.image = source_preview(shown),
                     .strokes = stroke_layer_preview(&self->layer),
                     .view = state->view,
                     .metadata = shown->volume.array.data ? NULL : shown->metadata,
                     .bounds = reduce_box(strokes_box(state_strokes(state)), shown->step),
-                    .elsewhere = state->settings.mode->paints ? self->cpu : NULL};
+                    .elsewhere = chosen->paints || chosen->takes_pair ? self->cpu : NULL,
+                    .second = source_preview(&state->second)};
 }
 
 static qd_status start_run(app *self, const qd_image *previous)
@@ -172,7 +174,9 @@ static qd_status start_run(app *self, const qd_image *previous)
             &shown->volume, most_pixels(self) * (shown->volume.raster.is_volume ? slices : 1));
         given.metadata = shown->metadata;
     }
-    return run_start(&self->running, self->context, &given, &self->state.settings);
+    QD_TRY(run_start(&self->running, self->context, &given, &self->state.settings));
+    /* A review tells of a pair that is swapped, or is none. */
+    return self->state.settings.mode->takes_pair ? qd_job_review(self->running.job) : QD_OK;
 }
 
 static qd_status follow_shader_warmup(app *self)
@@ -192,6 +196,8 @@ static qd_status follow_shader_warmup(app *self)
 
 static qd_status reduce_source(app *self)
 {
+    if (self->state.second.image.data)
+        QD_TRY(source_reduce(self->context, most_pixels(self), false, &self->state.second));
     return source_reduce(self->context,
                          state_works_on_array(&self->state) ? QD_MAX_PIXELS : most_pixels(self),
                          settings_is_on(&self->state.settings, "flat"), &self->state.source);
@@ -251,6 +257,7 @@ static qd_status restart(app *self, qd_image *previous)
     viewer_state *state = &self->state;
     const mode *chosen = state->settings.mode;
     state_rewind(state);
+    const qd_status paired = state_open_pair(state);
     /* After a stroke, the colour spreads from where it was. */
     if (follows_strokes(self) && chosen->paints == PAINTS_COLOURS)
         QD_TRY(qd_job_picture(self->running.job, previous));
@@ -258,10 +265,12 @@ static qd_status restart(app *self, qd_image *previous)
     self->start = STARTED;
     self->run_serial = state->source_serial;
     run_end(&self->running);
+    QD_TRY(paired);
     QD_TRY(reduce_source(self));
     QD_TRY(redraw_strokes(self));
     if ((chosen->paints == PAINTS_COLOURS && !has_marks(stroke_layer_preview(&self->layer))) ||
-        (chosen->needs_video && !state->source.decoder))
+        (chosen->needs_video && !state->source.decoder) ||
+        (chosen->takes_pair && !state->second.image.data))
         return QD_OK;
     if (previous->data || !self->shader_warmup || state_works_on_array(state) ||
         preview_inputs(self).elsewhere)

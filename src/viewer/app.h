@@ -10,7 +10,8 @@
 
 typedef struct app {
     qd_context *context; /* adopts the host's */
-    qd_context *cpu;     /* for the modes that paint, if OpenGL is in software; or NULL */
+    qd_context
+        *cpu; /* for the modes that paint or take a pair, if OpenGL is in software; or NULL */
     viewer_state state;
     shader_warmup *shader_warmup; /* NULL unless the host adds one, which the app then owns */
     enum { STARTED, TO_WARM_UP, WARMING_UP } start;

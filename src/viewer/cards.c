@@ -132,6 +132,10 @@ static void draw_status(canvas *pad, const viewer_state *state, box room, waitin
     } else if (shown->needs_video && !state->source.decoder) {
         snprintf(headline, sizeof headline, "%s needs a video. Drop one here.", shown->title);
         draw_message(pad, room, COLOUR_ACCENT, headline, "");
+    } else if (shown->takes_pair && state->file_index / 2 * 2 + 1 >= state->file_count) {
+        snprintf(headline, sizeof headline, "%s needs %s here.", shown->title,
+                 state->file_count > 0 ? "a second picture. Drop it" : "two pictures. Drop them");
+        draw_message(pad, room, COLOUR_ACCENT, headline, "");
     } else if (awaited == FOR_STROKES && shown->paints == PAINTS_HINTS) {
         draw_message(pad, room, COLOUR_ACCENT, "This is a guess. Drag a box round the object.",
                      "Then paint what to keep and what to remove. The right button pans.");

@@ -53,6 +53,8 @@ char *command_to_write(const settings *chosen, const qd_port *port, const qd_con
         return NULL;
     fprintf(line, "quadrille %s", chosen->method->name);
     write_path(line, files->input);
+    if (files->second)
+        write_path(line, files->second);
     if (files->strokes)
         write_strokes(line, chosen, files->strokes);
     fprintf(line, strcmp(port->flag, "output") == 0 ? " -o" : " --%s", port->flag);

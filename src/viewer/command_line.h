@@ -7,6 +7,7 @@
 typedef struct command_files {
     const char *input, *strokes, *output; /* the strokes may be NULL */
     int frame;                            /* of the input, or -1 for all of it */
+    const char *second;                   /* of a pair, or NULL */
 } command_files;
 
 /* Writes the same as a job with those settings has in that output. */

@@ -70,9 +70,12 @@ static void next_view(viewer_state *state)
 static void save(viewer_state *state)
 {
     const uint32_t backdrop = rgb_of(state->backdrop);
-    const save_request asked = {&state->source, state_strokes(state), &state->settings, state->view,
-                                state->has_backdrop && state_shows_cutout(state) ? &backdrop
-                                                                                 : NULL};
+    const save_request asked = {&state->source,
+                                state_strokes(state),
+                                &state->settings,
+                                state->view,
+                                state->has_backdrop && state_shows_cutout(state) ? &backdrop : NULL,
+                                &state->second};
     if (saver_add(state->saver, state->context, &asked) != QD_OK)
         state_tell(state, true, "Cannot save", qd_context_error(state->context));
 }

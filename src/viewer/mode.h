@@ -79,6 +79,7 @@ typedef struct mode {
     const char *stage;           /* replaces the report's, or NULL */
     const char *short_title;     /* for the panel's list, or NULL */
     bool needs_video;
+    bool takes_pair;    /* the method's second input is the second file of a pair in the list */
     bool defers_finals; /* its views' final outputs are made in the background */
     painting paints;
     /* Of a mode that paints: the method's input and output, the viewer's flag, and the suffix of
@@ -94,8 +95,8 @@ typedef struct mode {
     qd_setting warmup[MAX_WARMUP];
 } mode;
 
-/* The numbered modes, a plain one for each other method that makes a picture of a picture, and the
- * cut-out. To be freed; NULL when out of memory. */
+/* The numbered modes, a plain one for each other method that makes a picture of a picture, the
+ * cut-out, and last those that take a pair. To be freed; NULL when out of memory. */
 mode *modes_create(int *count);
 
 /* The first view that has the same final output as that one. */

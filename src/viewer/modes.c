@@ -65,7 +65,7 @@ static const mode numbered[NUMBERED_MODES] = {
     {'b', "convex", "Convex, with a bound", SEGMENTATION("ice", "convex"), .short_title = "Convex"},
 };
 
-/* It comes last, so that scripts reach the plain modes with as many presses of M as ever. */
+/* It follows the plain modes, so that scripts reach those with as many presses of M as ever. */
 static const mode cutout = {
     'o', "cutout", "Cut-out", "cutout", .paints = PAINTS_HINTS, .strokes = "strokes",
     .tools = {{'f', "Keep", TOOL_BRUSH, 0x00ff00}, {'x', "Remove", TOOL_BRUSH, 0xff0000},
@@ -77,6 +77,14 @@ static const mode cutout = {
               {"result alone", "preview", LOOK_CUTOUT, .final_output = "cutout"},
               {"opacity", "preview", LOOK_COLOURS, .final_output = "alpha"}},
     .knobs[BRACKET_KNOB] = {"beta", "Smoothness β", STOPS(2, 5, 10, 25, 50, 100, 200)}};
+
+/* Disparities are in pixels, so a preview on fewer would not search the range that is saved. */
+static const mode stereo = {
+    0, "stereo", "Stereo", "stereo", .takes_pair = true, .most_pixels = {1 << 24, 1 << 24},
+    .views = {{"disparity", "colours", LOOK_COLOURS},
+              {"failed the check", "failed", LOOK_DIMMED}},
+    .knobs = {{"disparities", "Disparities", STOPS(16, 32, 48, 64, 96, 128, 192, 256, 384, 512, 1024)},
+              {"jump-penalty", "Jump penalty", STOPS(10, 20, 40, 60, 80, 120, 160, 200)}}};
 // clang-format on
 
 static bool is_called(const qd_method *method, const char *name)
@@ -112,13 +120,16 @@ const qd_port *picture_output(const qd_method *method)
     return qd_method_output(method, i);
 }
 
-static bool makes_picture_of_picture(const qd_method *method)
+/* Whether it has a command that needs so many pictures and nothing else, and makes a picture. */
+static bool makes_picture_of(const qd_method *method, int pictures)
 {
     const qd_port *port;
-    for (int i = 0; (port = qd_method_input(method, i)); i++)
-        if (i == 0 ? port->kind != QD_KIND_PICTURE : port->presence != QD_OPTIONAL)
+    int i = 0;
+    for (; (port = qd_method_input(method, i)); i++)
+        if (i < pictures ? port->kind != QD_KIND_PICTURE || port->presence != QD_REQUIRED
+                         : port->presence != QD_OPTIONAL)
             return false;
-    return picture_output(method) != NULL;
+    return i >= pictures && method->usage && picture_output(method);
 }
 
 static mode plain_mode(const qd_method *method)
@@ -133,7 +144,8 @@ static mode plain_mode(const qd_method *method)
                  method->name,
                  method->name,
                  .most_pixels = {1 << 19, 1 << 22},
-                 .needs_video = method->feeding == QD_FEEDING_SEQUENCE};
+                 .needs_video = method->feeding == QD_FEEDING_SEQUENCE,
+                 .takes_pair = makes_picture_of(method, 2)};
     const qd_port *port;
     for (int i = 0, count = 0; count < MAX_VIEWS && (port = qd_method_output(method, i)); i++)
         if (port->kind <= QD_KIND_FIELD)
@@ -159,10 +171,15 @@ mode *modes_create(int *count)
     *count = NUMBERED_MODES;
     for (int i = 0; i < methods; i++) {
         const qd_method *method = qd_method_at(i);
-        if (method->usage && makes_picture_of_picture(method) && !has_own_mode(method))
+        if (makes_picture_of(method, 1) && !has_own_mode(method))
             modes[(*count)++] = plain_mode(method);
     }
     modes[(*count)++] = cutout;
+    for (int i = 0; i < methods; i++) {
+        const qd_method *method = qd_method_at(i);
+        if (makes_picture_of(method, 2) && !has_own_mode(method))
+            modes[(*count)++] = is_called(method, stereo.method) ? stereo : plain_mode(method);
+    }
     return modes;
 }
 

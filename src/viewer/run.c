@@ -22,11 +22,13 @@ static qd_status feed_image(run *self, const inputs *given)
     const box *bounds = &given->bounds;
     const qd_array numbers = {1, QD_F64, QD_SHAPE(4), NULL,
                               (double[]){bounds->x, bounds->y, bounds->width, bounds->height}};
-    qd_input all[4] = {{qd_method_input(self->settings.method, 0)->name, given->image,
+    qd_input all[5] = {{qd_method_input(self->settings.method, 0)->name, given->image,
                         .flags = QD_INPUT_FOLLOWS | qd_metadata_flags(given->metadata)}};
     int count = 1;
     if (self->settings.mode->paints && has_marks(given->strokes))
         all[count++] = (qd_input){self->settings.mode->strokes, given->strokes};
+    if (self->settings.mode->takes_pair)
+        all[count++] = (qd_input){qd_method_input(self->settings.method, 1)->name, given->second};
     if (given->previous)
         all[count++] = (qd_input){"start", given->previous};
     if (bounds->width > 0)

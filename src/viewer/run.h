@@ -24,7 +24,8 @@ typedef struct inputs {
     const qd_metadata *metadata; /* of the image or the array; or NULL */
     const qd_array *array;       /* in place of the image; or NULL */
     box bounds; /* the cut-out's box in the image's pixels, if the strokes lack it; or empty */
-    qd_context *elsewhere; /* computes in place of the context that shows the result; or NULL */
+    qd_context *elsewhere;  /* computes in place of the context that shows the result; or NULL */
+    const qd_image *second; /* for a mode that takes a pair */
 } inputs;
 
 /* A job's current result, ready to draw. */

@@ -109,8 +109,12 @@ static qd_status compute(const save_task *self, save_tools *tools, run *full)
     qd_array array = {0};
     if (self->kind == SAVE_ARRAY)
         QD_TRY(qd_array_load(tools->context, &self->input, 1, &self->loading.params, &array, NULL));
-    const inputs given = {&self->image, &self->layer, .view = self->view, &self->metadata,
-                          array.data ? &array : NULL};
+    const inputs given = {&self->image,
+                          &self->layer,
+                          .view = self->view,
+                          &self->metadata,
+                          array.data ? &array : NULL,
+                          .second = &self->second};
     const qd_status status = run_start(full, tools->context, &given, &self->settings);
     qd_array_free(&array);
     return status == QD_OK ? qd_job_run(full->job, note_progress, tools) : status;
@@ -154,7 +158,8 @@ static qd_status describe(save_task *self, const save_tools *tools, const char *
     if (self->kind == SAVE_SLICE || (self->kind != SAVE_STROKES && !self->path[0]))
         return QD_OK;
     const command_files files = {input, self->strokes_path[0] ? self->strokes_path : NULL,
-                                 self->path, self->kind == SAVE_VIDEO ? -1 : self->frame};
+                                 self->path, self->kind == SAVE_VIDEO ? -1 : self->frame,
+                                 self->second_input};
     if (self->kind == SAVE_STROKES) {
         self->command = command_to_reopen(&self->settings, &files);
     } else {

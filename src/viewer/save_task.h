@@ -28,6 +28,8 @@ typedef struct save_task {
     reading_flags loading;
     qd_image image;
     qd_metadata metadata;
+    const char *second_input; /* of a pair, or NULL; it outlives the saver too */
+    qd_image second;
     qd_image layer;   /* of strokes, or empty */
     strokes *painted; /* that the layer is of, for the window's thread alone */
     settings settings;

@@ -30,6 +30,7 @@ static void free_tasks(save_task *work)
     while (work) {
         save_task *next = work->next;
         qd_image_free(&work->image);
+        qd_image_free(&work->second);
         qd_image_free(&work->layer);
         qd_metadata_clear(&work->metadata);
         free(work->command);
@@ -75,8 +76,19 @@ static qd_status copy_strokes(qd_context *context, save_task *work)
     return QD_OK;
 }
 
-static qd_status copy_inputs(qd_context *context, const source *picture, save_task *work)
+static qd_status copy_second(qd_context *context, const source *second, save_task *work)
 {
+    if (!second->image.data)
+        return qd_fail(context, QD_ERROR_ARGUMENT, "this mode needs a second picture");
+    work->second_input = second->path;
+    return qd_image_copy(context, &second->image, &work->second);
+}
+
+static qd_status copy_inputs(qd_context *context, const save_request *asked, save_task *work)
+{
+    const source *picture = asked->picture;
+    if (work->settings.mode->takes_pair)
+        QD_TRY(copy_second(context, asked->second, work));
     if (work->kind == SAVE_VIDEO && !picture->decoder)
         return qd_fail(context, QD_ERROR_ARGUMENT, "this mode needs a video");
     if (work->kind == SAVE_VIDEO && strcmp(picture->path, QD_STANDARD_INPUT) == 0)
@@ -106,7 +118,7 @@ qd_status saver_add(saver *self, qd_context *context, const save_request *asked)
                          asked->backdrop != NULL, asked->backdrop ? *asked->backdrop : 0}};
     if (picture->decoder || !picture->path) /* neither is read with it */
         work->loading.params.nodata = NULL;
-    return enqueue(self, work, copy_inputs(context, picture, work));
+    return enqueue(self, work, copy_inputs(context, asked, work));
 }
 
 qd_status saver_add_strokes(saver *self, qd_context *context, const char *input,

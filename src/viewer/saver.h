@@ -24,6 +24,7 @@ typedef struct save_request {
     const settings *chosen;
     int view;
     const uint32_t *backdrop; /* the colour behind a cut-out, or NULL */
+    const source *second;     /* of a pair; it may be empty */
 } save_request;
 
 /* NULL when out of memory. */

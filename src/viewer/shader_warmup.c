@@ -50,7 +50,7 @@ static void warm_up(void *user)
     if (!self->context)
         qd_context_create(&self->device, &self->context);
     run trial = {0};
-    const inputs given = {&self->image, &self->strokes, .view = self->view};
+    const inputs given = {&self->image, &self->strokes, .view = self->view, .second = &self->image};
     if (run_start(&trial, self->context, &given, chosen) == QD_OK &&
         qd_job_run(trial.job, after_iteration, self) == QD_OK)
         self->done[self->done_count++ % REMEMBERED] = self->key;

@@ -7,7 +7,7 @@
 
 static const mode *named_mode(const viewer_state *state)
 {
-    for (int i = 0; state->options->mode && i < state->mode_count; i++)
+    for (int i = 0; state->options->mode && i < state->all_mode_count; i++)
         if (strcmp(state->modes[i].name, state->options->mode) == 0)
             return &state->modes[i];
     return NULL;

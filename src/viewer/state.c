@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "media/pictures/picture.h"
 #include "viewer/saver.h"
 
 enum { FIRST_BRUSH_SIZE = 8 };
@@ -26,14 +27,19 @@ static bool is_asked_for(const viewer_options *options, const char *name)
     return found;
 }
 
-static qd_status open_source(viewer_state *self, const char *path)
+static qd_status load_source(const viewer_state *self, const char *path, source *loaded)
 {
-    source loaded;
     const qd_load_params loading = {sizeof loading, self->options->nodata, -1,
                                     .volume = is_asked_for(self->options, "volume"),
                                     is_asked_for(self->options, "channels-first")};
-    const qd_status status =
-        source_load(self->context, path, (reading_flags){loading, self->options->spacing}, &loaded);
+    return source_load(self->context, path, (reading_flags){loading, self->options->spacing},
+                       loaded);
+}
+
+static qd_status open_source(viewer_state *self, const char *path)
+{
+    source loaded;
+    const qd_status status = load_source(self, path, &loaded);
     if (status != QD_OK) {
         state_tell(self, true, "Cannot open the file", qd_context_error(self->context));
         return status;
@@ -65,6 +71,8 @@ static bool append_file(viewer_state *self, const char *path)
     }
     grown[self->file_count] = added;
     self->file_count++;
+    if (self->picture_count < 2 && qd_looks_like_picture(path) && ++self->picture_count == 2)
+        self->mode_count = self->all_mode_count;
     return true;
 }
 
@@ -85,9 +93,33 @@ void state_next_file(viewer_state *self, int direction)
 {
     if (self->file_count == 0)
         return;
-    self->file_index = (self->file_index + direction + self->file_count) % self->file_count;
+    const int step = self->settings.mode->takes_pair ? 2 : 1;
+    const int places = qd_divide_up(self->file_count, step);
+    self->file_index = (self->file_index / step + direction + places) % places * step;
     if (self->files[self->file_index].path != self->source.path)
         open_source(self, self->files[self->file_index].path);
+}
+
+qd_status state_open_pair(viewer_state *self)
+{
+    const int first = self->file_index / 2 * 2;
+    const bool takes_pair = self->settings.mode->takes_pair && first < self->file_count;
+    const char *path =
+        takes_pair && first + 1 < self->file_count ? self->files[first + 1].path : NULL;
+    if (path != self->second.path)
+        source_free(&self->second);
+    if (!takes_pair)
+        return QD_OK;
+    self->file_index = first;
+    if (self->files[first].path != self->source.path)
+        QD_TRY(open_source(self, self->files[first].path));
+    if (path && !self->second.image.data)
+        QD_TRY(load_source(self, path, &self->second));
+    if (self->source.decoder || self->source.volume.array.data || self->second.decoder ||
+        self->second.volume.array.data)
+        return qd_fail(self->context, QD_ERROR_ARGUMENT,
+                       "this mode takes two pictures, and no video or volume");
+    return QD_OK;
 }
 
 bool state_has_frames(const viewer_state *self)
@@ -194,6 +226,8 @@ void state_choose_mode(viewer_state *self, const mode *chosen)
         self->shows_picker = false;
         state_reset_tool(self);
     }
+    if (chosen->takes_pair)
+        self->mode_count = self->all_mode_count;
     self->settings.mode = chosen;
     settings_apply(&self->settings, chosen->fixed, MAX_FIXED);
     self->wants_restart = true;
@@ -225,10 +259,12 @@ qd_status state_start(viewer_state *self, qd_context *context, const viewer_opti
                            .sample.painted = calloc(PAINTINGS, sizeof(strokes)),
                            .divider = 0.5,
                            .saver = saver_create(&options->device, options->drafts)};
-    self->modes = modes_create(&self->mode_count);
-    self->remembered = self->modes ? calloc((size_t)self->mode_count, sizeof(settings)) : NULL;
+    self->modes = modes_create(&self->all_mode_count);
+    self->remembered = self->modes ? calloc((size_t)self->all_mode_count, sizeof(settings)) : NULL;
     if (!self->saver || !self->remembered || !self->sample.painted)
         return qd_out_of_memory(context);
+    while (self->mode_count < self->all_mode_count && !self->modes[self->mode_count].takes_pair)
+        self->mode_count++;
     choose_first_mode(self);
     state_add_files(self, options->file_count, options->files);
     return self->source.image.data ? QD_OK : open_source(self, NULL);
@@ -238,6 +274,7 @@ void state_free(viewer_state *self)
 {
     saver_destroy(self->saver);
     source_free(&self->source);
+    source_free(&self->second);
     for (int i = -1; i < self->file_count; i++) {
         const entry *file = state_entry(self, i);
         for (int kind = 0; file->painted && kind < PAINTINGS; kind++)

@@ -48,7 +48,9 @@ typedef struct viewer_state {
 
     entry *files;
     int file_count, file_index;
+    int picture_count; /* among the files, up to two */
     source source;
+    source second;     /* of the pair, in a mode that takes one; or empty */
     int source_serial; /* rises with each picture that opens */
 
     entry sample;
@@ -58,7 +60,8 @@ typedef struct viewer_state {
     bool has_backdrop;
 
     mode *modes;
-    int mode_count;
+    /* Those that take a pair are listed once there are two pictures, or if one is asked for. */
+    int mode_count, all_mode_count;
     settings settings;
     settings *remembered; /* of the methods not on show, each at its first mode's index */
     int view;
@@ -96,6 +99,11 @@ void state_add_files(viewer_state *self, int count, const char *const *paths);
 
 /* Moves through the list. A bad file leaves its message, and the picture as it was. */
 void state_next_file(viewer_state *self, int direction);
+
+/* In a mode that takes a pair, the files of the list go in twos. This shows the first of the pair
+ * that the list is at, and loads the second, which stays empty if the list ends before it. In any
+ * other mode it frees the second. */
+qd_status state_open_pair(viewer_state *self);
 
 /* Whether a video has frames still to play in this mode. */
 bool state_has_frames(const viewer_state *self);

@@ -65,8 +65,10 @@ TEST(m_goes_through_every_mode_and_wraps)
         press('m');
         assert_ok(app_draw(&viewer));
         assert_ptr_equal(viewer.state.settings.mode, &viewer.state.modes[i]);
-        const bool needs_video = viewer.state.settings.method->feeding == QD_FEEDING_SEQUENCE;
-        assert_int_equal(viewer.running.shown.texture != 0, !needs_video);
+        /* There is no video, and the second file is broken. */
+        const bool lacks_input = viewer.state.settings.method->feeding == QD_FEEDING_SEQUENCE ||
+                                 viewer.state.settings.mode->takes_pair;
+        assert_int_equal(viewer.running.shown.texture != 0, !lacks_input);
     }
     for (int i = 0; i < QD_COUNT(plain); i++) {
         int found = 0;

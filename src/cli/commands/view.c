@@ -167,7 +167,8 @@ const command view_command = {
     .summary = "Watch the algorithms work in a window, steer them, and paint for them",
     .notes = "With no file it shows a sample. Press H in the window for the keys.\n"
              "  quadrille view photo.jpg --mode cutout\n"
-             "  quadrille view photo.jpg --strokes photo-strokes.png\n\n"
+             "  quadrille view photo.jpg --strokes photo-strokes.png\n"
+             "  quadrille view left.png right.png --mode stereo\n\n"
              "--keys takes characters, and space, tab, up, down, left, right, pageup,\n"
              "pagedown, esc, enter, delete, ctrl+z, ctrl+shift+z, ctrl+y, wheel:X,Y,NOTCHES,\n"
              "click:X,Y, drag:X,Y,TO_X,TO_Y and drop:FILE, with spaces between them:\n"
@@ -187,7 +188,7 @@ const command view_command = {
                          "the sides of a voxel, in place of the file's",
                          .port = &(const qd_port){.kind = QD_KIND_SPACING}},
             [MODE] = {"mode", OPTION_TEXT, "NAME",
-                      "the mode to start in, such as cutout, colorize, saliency or icm"},
+                      "the mode to start in, such as cutout, colorize, saliency, stereo or icm"},
             [MARKS] = {"marks", OPTION_TEXT, "FILE",
                        "colorize the first picture from these strokes: a layer or a painted copy"},
             [STROKES] = {"strokes", OPTION_TEXT, "FILE",
