@@ -29,6 +29,7 @@ static const budget budgets[] = {
     {"flow", 1, 400},
     {"track", 4, 45},
     {"events", 2, 400},
+    {"stereo", 1, 130},
     {"describe_video", 3, 4},
     {"distances", 16, 1}, /* a matrix comes back in strips, to need no second copy */
     {"rerank", 16, 16},

@@ -12,7 +12,7 @@
 
 /* Some of these cannot be read, and the user must hear of that. */
 static const char PICTURE_EXTENSIONS[] =
-    " png jpg jpeg jpe tif tiff webp bmp gif tga pnm pbm pgm ppm pam heic heif avif jxl ";
+    " png jpg jpeg jpe tif tiff webp bmp gif tga pnm pbm pgm ppm pam pfm heic heif avif jxl ";
 static const char VIDEO_EXTENSIONS[] =
     " mp4 m4v mov webm mkv avi nut y4m mpg mpeg ts mts m2ts wmv flv ogv 3gp mxf dv vob ivf rm ";
 
