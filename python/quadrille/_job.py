@@ -118,6 +118,11 @@ class Job(Outputs):
         self._call(library.qd_job_review)
         return self
 
+    def seek(self, at: float) -> "Job":
+        """Until the next feed, outputs are of that time between the last two frames, 0 to 1."""
+        self._call(library.qd_job_seek, ctypes.c_double(at))
+        return self
+
     @property
     def report(self) -> Report:
         self._call(library.qd_job_wait)

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cli/args/pace.h"
 #include "cli/run/driver.h"
 #include "core/array.h"
 
@@ -57,6 +58,8 @@ static void list_options(const qd_method *method, entry *self)
     if (qd_method_can(method, QD_HAS_ENERGY))
         *next++ = (option){"trace", OPTION_TRACE, "FILE.csv", "write the energy of each iteration",
                            .extension = "csv"};
+    for (int i = 0; qd_method_can(method, QD_SEEKS) && i < PACE_OPTIONS; i++)
+        *next++ = pace_options[i];
     for (int i = 0; (port = qd_method_input(method, i)); i++) {
         self->made.least_operands += port->presence == QD_REQUIRED && !port->flag;
         const bool is_clip = port->presence == QD_BEFOREHAND;

@@ -104,6 +104,11 @@ static qd_status prepare(driver *self)
         return forgo_unnamed_outputs(self);
     if (asked->common[COMMON_NODATA])
         return qd_fail(self->context, QD_ERROR_ARGUMENT, "--nodata takes one device");
+    const option *options = asked->command->options;
+    for (int i = 1; i < MAX_OPTIONS; i++) /* the devices give one picture */
+        if (is_output(asked, i) && options[i].port != options[0].drawn)
+            return qd_fail(self->context, QD_ERROR_ARGUMENT, "--%s takes one device",
+                           options[i].name);
     if (!self->source.is_moving)
         return qd_fail(self->context, QD_ERROR_ARGUMENT,
                        "%s: several devices share a video, not pictures; name one "

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 
+#include "cli/args/pace.h"
 #include "cli/run/interrupt.h"
 #include "cli/run/outputs.h"
 #include "cli/run/table.h"
@@ -32,9 +33,29 @@ static unsigned video_flags(const request *asked, int index)
            (asked->common[COMMON_STRIP] ? QD_VIDEO_STRIP : 0);
 }
 
+/* Such a method's video has frames between those of its input. */
+static bool is_retimed(const media_source *source)
+{
+    return source->is_moving && qd_method_can(source->asked->command->method, QD_SEEKS);
+}
+
+static qd_status check_pace(const media_source *source, pace *chosen)
+{
+    const request *asked = source->asked;
+    *chosen = (pace){0};
+    if (!qd_method_can(asked->command->method, QD_SEEKS) || !parse_pace(asked, chosen))
+        return QD_OK;
+    if (source->is_moving ? request_has(asked, "at") : chosen->is_given)
+        return qd_fail(source->context, QD_ERROR_ARGUMENT,
+                       "--at is for one picture, and --factor and --rate are for a video");
+    return QD_OK;
+}
+
 qd_status writers_open(writers *self)
 {
     const media_source *source = self->source;
+    pace chosen;
+    QD_TRY(check_pace(source, &chosen));
     for (int i = 0; i < MAX_OPTIONS; i++) {
         const char *path = source->asked->options[i];
         if (!is_pictorial(source->asked, i) || (!source->is_moving && !qd_is_video_name(path)))
@@ -43,6 +64,8 @@ qd_status writers_open(writers *self)
                                video_flags(source->asked, i), &self->encoders[i]));
         qd_encoder_defer(self->encoders[i], &command_drafts);
         qd_encoder_set_top_row(self->encoders[i], source->asked->crop[1]);
+        if (is_retimed(source))
+            QD_TRY(qd_encoder_retime(self->encoders[i], chosen.factor, chosen.rate));
     }
     return QD_OK;
 }
@@ -119,6 +142,22 @@ static qd_status write_picture(writers *self, qd_job *job, int index)
     QD_TRY(qd_job_output_frame(job, name, self->frames[index]));
     self->is_pending[index] = true;
     return qd_frame_prefetch(self->frames[index]);
+}
+
+/* The frames up to the input's latest; or at the end, those that show it for as long as it lasts.
+ */
+static qd_status write_retimed(writers *self, qd_job *job, int index, bool is_end)
+{
+    const int latest = self->source->count - 1;
+    for (;;) {
+        const double position = qd_encoder_position(self->encoders[index]);
+        if (is_end ? position >= latest + 1 : position > latest)
+            return QD_OK;
+        qd_image picture;
+        QD_TRY(qd_job_seek(job, qd_clamp(position - (latest - 1), 0, 1)));
+        QD_TRY(qd_job_output_image(job, picture_port(self->source->asked, index)->name, &picture));
+        QD_TRY(put_picture(self, index, &picture));
+    }
 }
 
 qd_status write_everywhere(writers *self, const qd_image *picture)
@@ -216,7 +255,9 @@ static qd_status write_outputs(writers *self, qd_job *job, bool per_frame)
     for (int i = 0; i < MAX_OPTIONS; i++) {
         port = is_output(asked, i) ? asked->command->options[i].port : NULL;
         const bool is_picture = is_pictorial(asked, i) && !self->source->is_array;
-        if (port && is_raster(asked, i) && per_frame == self->source->is_moving)
+        if (is_picture && is_retimed(self->source))
+            QD_TRY(write_retimed(self, job, i, !per_frame));
+        else if (port && is_raster(asked, i) && per_frame == self->source->is_moving)
             QD_TRY((is_picture ? write_picture : write_raster)(self, job, i));
         else if (port && !is_raster(asked, i) && per_frame == (port->is_per_frame != 0))
             QD_TRY(write_data(self, job, i));

@@ -215,9 +215,14 @@ void qd_decoder_unsubscribe(qd_decoder *self, qd_subscriber *subscriber)
     free_if_unused(self);
 }
 
+bool qd_decoder_has_begun(const qd_decoder *self)
+{
+    return self->count > 0;
+}
+
 const qd_origin *qd_decoder_origin(const qd_decoder *self)
 {
-    return self->count > 0 ? &self->reader.origin : NULL;
+    return &self->reader.origin;
 }
 
 void qd_decoder_stamp(const qd_decoder *self, int turn, qd_timed_frame *frame)

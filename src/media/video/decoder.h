@@ -17,7 +17,8 @@ typedef struct qd_subscriber {
 qd_status qd_decoder_subscribe(qd_decoder *self, qd_context *context, qd_subscriber *subscriber);
 void qd_decoder_unsubscribe(qd_decoder *self, qd_subscriber *subscriber);
 
-/* NULL until a frame has been read. */
+/* The origin is filled in once it has begun: once a frame has been read. */
+bool qd_decoder_has_begun(const qd_decoder *self);
 const qd_origin *qd_decoder_origin(const qd_decoder *self);
 
 /* Sets the time and duration of the frame of that turn, from 0. Beyond those that have been read,

@@ -1,13 +1,14 @@
 /* Writing video: the caller's side, and the thread that feeds the muxer. */
 #include <fcntl.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/image.h"
 #include "engine/context.h"
-#include "media/video/decoder.h"
 #include "media/video/muxer.h"
+#include "media/video/pace.h"
 #include "media/video/video.h"
 
 struct qd_encoder {
@@ -18,8 +19,9 @@ struct qd_encoder {
     qd_decoder *source;     /* or NULL */
     qd_subscriber subscriber;
     qd_origin even; /* stands in for a source's */
+    qd_pace pace;
+    qd_origin paced;
     bool swaps_fields;
-    int count; /* of the frames */
     qd_queue queue;
     pthread_t thread;
     bool has_started, has_thread;
@@ -43,10 +45,24 @@ static qd_status pass_error_on(const qd_encoder *self, qd_status status)
     return qd_name_file(self->context, self->path, status);
 }
 
+static qd_status check_rate(qd_context *context, double rate)
+{
+    return rate >= QD_LEAST_RATE && rate <= QD_MOST_RATE
+               ? QD_OK
+               : qd_fail(context, QD_ERROR_ARGUMENT, "the rate must be from %g to %g, not %g",
+                         QD_LEAST_RATE, QD_MOST_RATE, rate);
+}
+
+/* With this bound, it finds NTSC's rates. */
+static AVRational as_fraction(double rate)
+{
+    return qd_av.av_d2q(rate, 1001000);
+}
+
 /* 16-bit frames go into a lossy format with 10 bits, which is what plays. */
 static qd_origin even_origin(double rate)
 {
-    const AVRational fraction = qd_av.av_d2q(rate, 1001000); /* which finds NTSC's rates */
+    const AVRational fraction = as_fraction(rate);
     return (qd_origin){av_inv_q(fraction), 0, fraction, fraction,
                        .colour = {AVCOL_SPC_UNSPECIFIED, AVCOL_PRI_UNSPECIFIED,
                                   AVCOL_TRC_UNSPECIFIED, AVCHROMA_LOC_CENTER, false, 10}};
@@ -62,6 +78,7 @@ static qd_status set_up(qd_encoder *self, qd_decoder *source, double rate, unsig
     self->queue = QD_EMPTY_QUEUE;
     self->muxer = (qd_muxer){&self->errors, QD_EMPTY_AV_LOG, .flags = flags,
                              .video.format = qd_find_video_format(self->path)};
+    self->pace = (qd_pace){source, source ? qd_decoder_origin(source) : &self->even, .factor = 1};
     if (!source) {
         self->even = even_origin(rate);
         return QD_OK;
@@ -81,9 +98,8 @@ qd_status qd_encoder_open(qd_context *context, const char *path, qd_decoder *sou
     if (!qd_find_video_format(path))
         return qd_fail(context, QD_ERROR_ARGUMENT,
                        "%s: the name must end in .mp4, .mov, .webm, .mkv, .avi or .nut", path);
-    if (!source && !(rate >= 0.001 && rate <= 1000))
-        return qd_fail(context, QD_ERROR_ARGUMENT, "the rate must be from 0.001 to 1000, not %g",
-                       rate);
+    if (!source)
+        QD_TRY(check_rate(context, rate));
     QD_TRY(qd_name_file(context, path, qd_av_load(context)));
     qd_encoder *self = calloc(1, sizeof *self);
     if (!self)
@@ -96,6 +112,28 @@ qd_status qd_encoder_open(qd_context *context, const char *path, qd_decoder *sou
     else
         qd_encoder_close(self);
     return status;
+}
+
+qd_status qd_encoder_retime(qd_encoder *encoder, int factor, double rate)
+{
+    if (!encoder)
+        return QD_ERROR_ARGUMENT;
+    if (encoder->has_started)
+        return qd_fail(encoder->context, QD_ERROR_ARGUMENT, "%s: retime it before its first frame",
+                       encoder->path);
+    if (factor < 1 || factor > QD_MOST_SLOWDOWN)
+        return qd_fail(encoder->context, QD_ERROR_ARGUMENT,
+                       "the factor must be from 1 to %d, not %d", QD_MOST_SLOWDOWN, factor);
+    if (rate != 0)
+        QD_TRY(check_rate(encoder->context, rate));
+    encoder->pace.factor = factor;
+    encoder->pace.rate = as_fraction(rate);
+    return QD_OK;
+}
+
+double qd_encoder_position(const qd_encoder *encoder)
+{
+    return encoder ? qd_pace_position(&encoder->pace) : NAN;
 }
 
 void qd_encoder_defer(qd_encoder *encoder, qd_drafts *drafts)
@@ -141,16 +179,22 @@ static qd_status open_draft(qd_encoder *self)
     return pass_error_on(self, status);
 }
 
-static qd_status start_with(qd_encoder *self, const qd_timed_frame *first)
+static qd_status start_with(qd_encoder *self, const qd_image *first)
 {
     qd_muxer *muxer = &self->muxer;
-    const qd_origin *origin = self->source ? qd_decoder_origin(self->source) : &self->even;
+    const qd_origin *origin = self->pace.origin;
     /* An AVI's first frame is always at time 0. */
     const bool keeps_start = self->source && qd_decoder_starts_at_start(self->source) &&
                              muxer->video.format->container != QD_AVI;
-    muxer->start = keeps_start ? origin->start : first->time;
-    muxer->video.origin = origin;
-    muxer->video.shape = first->image;
+    muxer->start = keeps_start ? origin->start : qd_pace_source_frame(&self->pace, 0).time;
+    muxer->source_time_base = origin->time_base;
+    muxer->slowdown = self->pace.factor;
+    self->paced = qd_pace_origin(&self->pace);
+    muxer->video.origin = &self->paced;
+    muxer->video.shape = *first;
+    if (origin->scan != QD_PROGRESSIVE && (self->pace.factor > 1 || self->pace.rate.num > 0))
+        qd_notice(&self->errors,
+                  "the source is interlaced, so what moves will flicker; deinterlace it first");
     muxer->video.scan = self->swaps_fields ? qd_other_field_first(origin->scan) : origin->scan;
     self->has_started = true;
     QD_TRY(open_draft(self));
@@ -185,7 +229,8 @@ qd_status qd_encoder_finish(qd_encoder *encoder)
         return qd_fail(encoder->context, QD_ERROR_ARGUMENT,
                        "%s: the video has no frames, or has ended", encoder->path);
     encoder->keeps_all_sound =
-        encoder->source && qd_decoder_ends_after(encoder->source, encoder->count);
+        encoder->source &&
+        qd_decoder_ends_after(encoder->source, (int)qd_encoder_position(encoder));
     push_with_sound(encoder, &(qd_timed_frame){0});
     end_thread(encoder);
     const int error = qd_av_io_close(&encoder->muxer.io);
@@ -203,7 +248,7 @@ static qd_status check_frame(qd_encoder *self, const qd_image *frame)
     const qd_image *shape = &self->muxer.video.shape;
     if (frame->sample == QD_F32)
         return qd_fail(&self->errors, QD_ERROR_ARGUMENT, "a video cannot hold floats");
-    if (self->source && !qd_decoder_origin(self->source))
+    if (self->source && !qd_decoder_has_begun(self->source))
         return qd_fail(&self->errors, QD_ERROR_ARGUMENT, "its source has given no frame yet");
     if (self->has_started && (frame->width != shape->width || frame->height != shape->height ||
                               frame->channels != shape->channels || frame->sample != shape->sample))
@@ -214,11 +259,9 @@ static qd_status check_frame(qd_encoder *self, const qd_image *frame)
 static qd_status add_frame(qd_encoder *self, qd_timed_frame *frame)
 {
     QD_TRY(pass_error_on(self, check_frame(self, &frame->image)));
-    if (self->source)
-        qd_decoder_stamp(self->source, self->count, frame);
     if (!self->has_started)
-        QD_TRY(start_with(self, frame));
-    self->count++;
+        QD_TRY(start_with(self, &frame->image));
+    qd_pace_advance(&self->pace, self->muxer.start, frame);
     if (self->has_thread && push_with_sound(self, frame))
         return QD_OK;
     return qd_encoder_finish(self); /* which says why */
@@ -226,7 +269,7 @@ static qd_status add_frame(qd_encoder *self, qd_timed_frame *frame)
 
 qd_status qd_encoder_give(qd_encoder *encoder, qd_image *frame)
 {
-    qd_timed_frame timed = {*frame, encoder->count, 1};
+    qd_timed_frame timed = {*frame};
     *frame = (qd_image){0};
     const qd_status status = add_frame(encoder, &timed);
     qd_timed_frame_free(&timed);

@@ -41,8 +41,10 @@ static qd_status add_sound_streams(qd_muxer *self)
     while (self->sound_count < origin->track_count) {
         const qd_sound_track *track = &origin->tracks[self->sound_count];
         qd_sound *sound = &self->sounds[self->sound_count++];
-        *sound = (qd_sound){track, container_of(self),
-                            qd_av.av_rescale_q(self->start, origin->time_base, track->time_base)};
+        *sound =
+            (qd_sound){track, container_of(self),
+                       qd_av.av_rescale_q(self->start, self->source_time_base, track->time_base),
+                       self->slowdown};
         QD_TRY(qd_sound_open(sound, self->context, &self->log, self->file,
                              !(self->flags & QD_VIDEO_STRIP)));
     }
@@ -155,7 +157,7 @@ static int write_frame(qd_muxer *self, const qd_timed_frame *frame)
 {
     const AVRational from = self->video.origin->time_base;
     const AVRational to = self->video.codec->time_base;
-    const int64_t wanted = frame->time - self->start;
+    const int64_t wanted = frame->time;
     int64_t time = qd_av.av_rescale_q(wanted, from, to);
     if (self->count > 0) {
         const int64_t before = (self->count - 1) % QD_FRAMES_IN_CODEC;
@@ -189,9 +191,9 @@ static int write_waiting_sound(qd_muxer *self, bool is_last)
     for (size_t i = 0; code >= 0 && i < self->waiting.count; i++) {
         AVPacket *packet = self->waiting.list[i];
         qd_sound *sound = &self->sounds[packet->stream_index];
-        if (!is_last &&
-            qd_av.av_compare_ts(packet->pts + packet->duration, sound->track->time_base,
-                                self->start + self->end, self->video.origin->time_base) > 0)
+        if (!is_last && qd_av.av_compare_ts(
+                            (packet->pts + packet->duration - sound->start) * self->slowdown,
+                            sound->track->time_base, self->end, self->video.origin->time_base) > 0)
             continue;
         code = write_sound_packet(self, sound, packet);
         qd_av.av_packet_free(&self->waiting.list[i]);

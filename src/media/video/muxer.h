@@ -16,7 +16,9 @@ typedef struct qd_muxer {
     qd_av_io io;
     qd_frame_encoder video;
     unsigned flags; /* QD_VIDEO_NO_AUDIO and QD_VIDEO_STRIP */
-    int64_t start;  /* the origin's time at the output's time 0 */
+    int64_t start;  /* the source's time at the output's time 0 */
+    AVRational source_time_base;
+    int slowdown; /* of the sound */
 
     AVFormatContext *file;
     AVPacket *packet;
@@ -27,7 +29,7 @@ typedef struct qd_muxer {
         int64_t time, duration; /* in the codec's time base */
     } recent[QD_FRAMES_IN_CODEC];
     int64_t count;     /* of the frames */
-    int64_t end;       /* of the latest, in the origin's time base from `start` */
+    int64_t end;       /* of the latest, in the origin's time base */
     double worst_move; /* of a frame from its time, in seconds */
 } qd_muxer;
 
@@ -35,7 +37,7 @@ typedef struct qd_muxer {
 qd_status qd_muxer_open(qd_muxer *self);
 void qd_muxer_review(const qd_muxer *self);
 
-/* These return FFmpeg's error codes. */
+/* These return FFmpeg's error codes. A frame's time is from the output's time 0. */
 int qd_muxer_write_header(qd_muxer *self);
 int qd_muxer_write(qd_muxer *self, const qd_timed_frame *frame);
 

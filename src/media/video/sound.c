@@ -29,7 +29,7 @@ static qd_status open_transcoder(qd_sound *self, qd_context *context, qd_av_log 
     const AVCodecParameters *source = self->track->codec;
     const char *name = qd_av.avcodec_get_name(source->codec_id);
     const int code = qd_transcoder_open(&self->transcoder, self->track, self->container,
-                                        file->oformat->flags & AVFMT_GLOBALHEADER);
+                                        self->slowdown, file->oformat->flags & AVFMT_GLOBALHEADER);
     if (code < 0) {
         char what[160];
         snprintf(what, sizeof what, "cannot convert the %s sound; --no-audio leaves it out", name);
@@ -37,9 +37,13 @@ static qd_status open_transcoder(qd_sound *self, qd_context *context, qd_av_log 
     }
     qd_av_log_clear(log); /* of the settings that were tried */
     const AVCodecContext *encoder = self->transcoder.encoder;
-    qd_notice(context, "this format cannot hold %s sound, so it is converted to %s%s", name,
-              qd_av.avcodec_get_name(encoder->codec_id),
-              QD_AV_CHANNELS(encoder) == QD_AV_CHANNELS(source) ? "" : " in stereo");
+    if (self->slowdown > 1)
+        qd_notice(context,
+                  "the sound is slowed with the picture, so it is lower; --no-audio leaves it out");
+    if (self->slowdown == 1 || QD_AV_CHANNELS(encoder) != QD_AV_CHANNELS(source))
+        qd_notice(context, "this format cannot hold %s sound, so it is converted to %s%s", name,
+                  qd_av.avcodec_get_name(encoder->codec_id),
+                  QD_AV_CHANNELS(encoder) == QD_AV_CHANNELS(source) ? "" : " in stereo");
     return qd_av.avcodec_parameters_from_context(self->stream->codecpar, encoder) < 0
                ? qd_out_of_memory(context)
                : QD_OK;
@@ -63,7 +67,7 @@ qd_status qd_sound_open(qd_sound *self, qd_context *context, qd_av_log *log, AVF
     AVStream *stream = self->stream = qd_av.avformat_new_stream(file, NULL);
     if (!stream || copy_tags(self, keeps_tags) < 0)
         return qd_out_of_memory(context);
-    if (!can_copy(self, file))
+    if (self->slowdown > 1 || !can_copy(self, file))
         QD_TRY(open_transcoder(self, context, log, file));
     else if (qd_av.avcodec_parameters_copy(stream->codecpar, self->track->codec) < 0)
         return qd_out_of_memory(context);
@@ -75,7 +79,7 @@ qd_status qd_sound_open(qd_sound *self, qd_context *context, qd_av_log *log, AVF
 
 void qd_sound_end_at(qd_sound *self, int64_t time, AVRational time_base)
 {
-    self->end = qd_av.av_rescale_q(time, time_base, self->track->time_base);
+    self->end = qd_av.av_rescale_q(time, time_base, self->track->time_base) / self->slowdown;
     if (self->transcoder.encoder)
         self->transcoder.end_sample =
             qd_av.av_rescale_q(time, time_base, self->transcoder.encoder->time_base);

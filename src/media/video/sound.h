@@ -1,4 +1,5 @@
-/* One track of an output's sound: copied if the container takes its codec, and else transcoded. */
+/* One track of an output's sound: copied if it keeps its speed and the container takes its codec,
+ * and else transcoded. */
 #ifndef QD_MEDIA_VIDEO_SOUND_H
 #define QD_MEDIA_VIDEO_SOUND_H
 
@@ -10,6 +11,7 @@ typedef struct qd_sound {
     const qd_sound_track *track;
     qd_container container;
     int64_t start; /* the track's time at the output's time 0 */
+    int slowdown;  /* 1 to keep its speed */
 
     int64_t end; /* in the same time base, from that start */
     AVStream *stream;

@@ -66,14 +66,18 @@ static int open_encoder(qd_transcoder *self, const AVCodecParameters *source,
 }
 
 int qd_transcoder_open(qd_transcoder *self, const qd_sound_track *track, qd_container container,
-                       bool has_global_header)
+                       int slowdown, bool has_global_header)
 {
     const AVCodec *kind = qd_av.avcodec_find_decoder(track->codec->codec_id);
     if (!kind)
         return AVERROR_DECODER_NOT_FOUND;
-    *self = (qd_transcoder){qd_av.avcodec_alloc_context3(kind), .resampler = qd_swr.swr_alloc(),
-                            .decoded = qd_av.av_frame_alloc(),  .frame = qd_av.av_frame_alloc(),
-                            .packet = qd_av.av_packet_alloc(),  .end_sample = INT64_MAX};
+    *self = (qd_transcoder){qd_av.avcodec_alloc_context3(kind),
+                            .resampler = qd_swr.swr_alloc(),
+                            .decoded = qd_av.av_frame_alloc(),
+                            .frame = qd_av.av_frame_alloc(),
+                            .packet = qd_av.av_packet_alloc(),
+                            .end_sample = INT64_MAX,
+                            .slowdown = slowdown};
     if (!self->decoder || !self->resampler || !self->decoded || !self->frame || !self->packet)
         return AVERROR(ENOMEM);
     QD_AV_TRY(qd_av.avcodec_parameters_to_context(self->decoder, track->codec));
@@ -86,11 +90,11 @@ int qd_transcoder_open(qd_transcoder *self, const qd_sound_track *track, qd_cont
 }
 
 /* Empties `frame`, and gives it the encoder's format. */
-static AVFrame *blank_frame(const qd_transcoder *self)
+static AVFrame *blank_frame(const qd_transcoder *self, int rate)
 {
     qd_av.av_frame_unref(self->frame);
     self->frame->format = self->encoder->sample_fmt;
-    self->frame->sample_rate = self->encoder->sample_rate;
+    self->frame->sample_rate = rate;
     QD_AV_SET_CHANNELS(self->frame, QD_AV_CHANNELS(self->encoder), QD_AV_SPEAKERS(self->encoder));
     return self->frame;
 }
@@ -117,7 +121,7 @@ static int encode_samples(qd_transcoder *self, bool is_last, qd_packets *out)
             FFMIN(qd_av.av_audio_fifo_size(self->samples), self->end_sample - self->next_sample);
         if (left < (is_last ? 1 : size))
             return 0;
-        AVFrame *frame = blank_frame(self);
+        AVFrame *frame = blank_frame(self, self->encoder->sample_rate);
         frame->nb_samples = (int)FFMIN(left, size);
         frame->pts = self->next_sample;
         self->next_sample += frame->nb_samples;
@@ -128,10 +132,15 @@ static int encode_samples(qd_transcoder *self, bool is_last, qd_packets *out)
     }
 }
 
+static int resampled_rate(const qd_transcoder *self)
+{
+    return self->encoder->sample_rate * self->slowdown;
+}
+
 /* NULL takes what the resampler still holds. */
 static int resample(qd_transcoder *self, const AVFrame *decoded)
 {
-    AVFrame *frame = blank_frame(self);
+    AVFrame *frame = blank_frame(self, resampled_rate(self));
     QD_AV_TRY(qd_swr.swr_convert_frame(self->resampler, frame, decoded));
     if (frame->nb_samples == 0)
         return 0;
@@ -142,7 +151,8 @@ static int resample(qd_transcoder *self, const AVFrame *decoded)
 static int set_up_resampler(qd_transcoder *self)
 {
     qd_swr.swr_close(self->resampler);
-    QD_AV_TRY(qd_swr.swr_config_frame(self->resampler, blank_frame(self), self->decoded));
+    QD_AV_TRY(qd_swr.swr_config_frame(self->resampler, blank_frame(self, resampled_rate(self)),
+                                      self->decoded));
     self->input_rate = self->decoded->sample_rate;
     return qd_swr.swr_init(self->resampler);
 }
@@ -162,12 +172,11 @@ static int align(qd_transcoder *self, bool is_first)
     gap = fmax(gap, -longest_silence);
     self->expected += gap + (double)decoded->nb_samples / decoded->sample_rate;
     if (gap > longest_silence)
-        self->next_sample += llround(gap * self->encoder->sample_rate);
+        self->next_sample += llround(gap * resampled_rate(self));
     else if (gap > 0)
         return qd_swr.swr_inject_silence(self->resampler, (int)lround(gap * self->input_rate));
     else if (gap < 0)
-        return qd_swr.swr_drop_output(self->resampler,
-                                      (int)lround(-gap * self->encoder->sample_rate));
+        return qd_swr.swr_drop_output(self->resampler, (int)lround(-gap * resampled_rate(self)));
     return 0;
 }
 

@@ -1,4 +1,4 @@
-/* Sound that a container cannot take as it is, decoded and encoded again. */
+/* Sound that a container cannot take as it is, or that is slowed: decoded and encoded again. */
 #ifndef QD_MEDIA_VIDEO_TRANSCODER_H
 #define QD_MEDIA_VIDEO_TRANSCODER_H
 
@@ -13,6 +13,7 @@ typedef struct qd_transcoder {
     AVAudioFifo *samples; /* that wait to fill one of the encoder's frames */
     AVFrame *decoded, *frame;
     AVPacket *packet;
+    int slowdown;        /* the resampler makes so many times the samples */
     int input_rate;      /* that the resampler is set up for, or 0 */
     double expected;     /* the time of the next decoded sample, in seconds */
     int64_t next_sample; /* the encoder's time */
@@ -21,7 +22,7 @@ typedef struct qd_transcoder {
 } qd_transcoder;
 
 int qd_transcoder_open(qd_transcoder *self, const qd_sound_track *track, qd_container container,
-                       bool has_global_header);
+                       int slowdown, bool has_global_header);
 
 /* Adds the packets that are ready to `out`, in the encoder's time base. The sound starts at time 0.
  */

@@ -5,6 +5,10 @@
 #include "media/pictures/picture.h"
 #include "platform/output.h"
 
+#define QD_LEAST_RATE 0.001
+#define QD_MOST_RATE 1000.0
+enum { QD_MOST_SLOWDOWN = 64 };
+
 /* By the first bytes of a regular file, or of standard input, from which it takes nothing. */
 bool qd_looks_like_video(const char *path);
 
