@@ -1335,7 +1335,7 @@ QD_API qd_status qd_flow_occlusion(qd_job *job, qd_image *mask);
 typedef struct qd_interpolate_params {
     size_t size;
     double at;         /* from 0 at the frame before to 1 at the latest; default 0.5 */
-    double smoothness; /* of the flow; default 1 */
+    double smoothness; /* of the flow; default 0.7 */
     int iterations;    /* of the flow; default 3 */
     int ignore_cuts;   /* nonzero blends even frames that show different scenes; default 0 */
 } qd_interpolate_params;

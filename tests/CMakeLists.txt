@@ -1,6 +1,7 @@
 # The oracle is also the benchmarks' plain C, which is defined as -O2.
 add_library(oracle STATIC support/oracle.c support/oracle_filter.c support/oracle_retrieval.c
-                          support/oracle_motion.c support/oracle_saliency.c support/oracle_stereo.c)
+                          support/oracle_motion.c support/oracle_saliency.c support/oracle_stereo.c
+                          support/oracle_variational.c)
 target_include_directories(oracle PUBLIC . ../src)
 target_compile_options(oracle PRIVATE -O2)
 target_link_libraries(oracle PUBLIC m)
@@ -89,9 +90,13 @@ quadrille_test(filter command cpu)
 quadrille_test(segment video cpu gl)
 include(video/tests.cmake)
 quadrille_test(motion flow cpu gl)
+quadrille_test(motion variational cpu gl)
 quadrille_test(motion scenes cpu gl)
 quadrille_test(motion oracle cpu gl)
 quadrille_test(motion command cpu)
+quadrille_test(interpolate frames cpu gl)
+quadrille_test(interpolate command cpu)
+target_link_libraries(test_interpolate_command PRIVATE video_inspection)
 quadrille_test(stereo oracle cpu gl)
 quadrille_test(stereo results cpu gl)
 quadrille_test(stereo command cpu)
@@ -133,7 +138,7 @@ quadrille_test(gl machine cpu)
 
 # Zink runs OpenGL on Vulkan, and queues commands as a GPU's driver does.
 foreach(test IN ITEMS gl.engine gl.stopwatch segment.steps saliency.steps colorize.solver
-                      filter.features motion.flow retrieval.methods potts.refine
+                      filter.features motion.variational interpolate.frames retrieval.methods potts.refine
                       colorize.recolor colorize.flat cutout.steps cutout.matting)
   string(REPLACE . _ program test_${test})
   add_test(NAME ${test}.zink COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/gl/on_zink.sh

@@ -36,7 +36,7 @@ float gather(vec2 pixel, vec2 move, inout vec4 sum)
     vec4 earlier = colourAt(first, start), later = colourAt(second, end);
     vec3 gap = (earlier - later).rgb / (COLOUR_TOLERANCE * range);
     vec2 weights = vec2(1.0 - at, at) * (vec2(insideness(start), insideness(end)) + 1e-3) *
-                   (vec2(visible(end, 1), visible(start, 0)) + 0.05) / (1.0 + dot(gap, gap));
+                   (vec2(visible(end, 1), visible(start, 0)) + 0.3) / (1.0 + dot(gap, gap));
     sum += weights.x * earlier + weights.y * later;
     return weights.x + weights.y;
 }
@@ -50,10 +50,20 @@ vec2 moveBy(int direction, vec2 pixel, vec4 splatted)
     return toward * moveAt(pixel + (float(direction) - at) * guess, direction);
 }
 
+// One cell alone would make the guesses of a doubtful area jump from pixel to pixel.
+vec4 splattedNear(ivec2 cell)
+{
+    vec4 sum = vec4(0.0);
+    for (int y = -1; y <= 1; y++)
+        for (int x = -1; x <= 1; x++)
+            sum += texelFetch(sums, clamp(cell + ivec2(x, y), ivec2(0), textureSize(sums, 0) - 1), 0);
+    return sum;
+}
+
 void main()
 {
     vec2 pixel = floor(gl_FragCoord.xy);
-    vec4 splatted = texelFetch(sums, ivec2(pixel) / SPLAT_STEP, 0), sum = vec4(0.0);
+    vec4 splatted = splattedNear(ivec2(pixel) / SPLAT_STEP), sum = vec4(0.0);
     vec2 one = moveBy(0, pixel, splatted), other = moveBy(1, pixel, splatted), gap = other - one;
     bool areAlike = dot(gap, gap) < 0.25;
     float total = gather(pixel, areAlike ? one + gap / 2.0 : one, sum);

@@ -8,7 +8,7 @@
 #include "variational/cells.glsl"
 #include "variational/flows.glsl"
 
-const int RADIUS = 3, SPACING = 6; // of the lattice
+const int RADIUS = 5, SPACING = 6; // of the lattice
 const float NO_MATCH = 1048576.0;
 
 uniform sampler2D own, other, earlier;

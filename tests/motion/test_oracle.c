@@ -69,7 +69,7 @@ static void check_flow(qd_image frames[2], const qd_flow_params *params)
     free_frames(frames, 2);
 }
 
-TEST(flow_is_the_oracles)
+TEST(lucas_kanade_is_the_oracles)
 {
     /* The first has a level too large for the extra iterations; the last has only one level. */
     static const struct {
@@ -81,7 +81,7 @@ TEST(flow_is_the_oracles)
                  {90, 13, 2, 2, 2.5, 0.2}};
     for (int i = 0; i < COUNT(cases); i++) {
         qd_flow_params params;
-        qd_flow_defaults(&params, sizeof params, QD_PRESET_BEST);
+        qd_flow_defaults(&params, sizeof params, QD_PRESET_PAPER);
         params.sigma = cases[i].sigma;
         params.damping = cases[i].damping;
         params.iterations = cases[i].iterations;
@@ -344,7 +344,7 @@ TEST(thumbnails_and_cuts_are_the_oracles)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(flow_is_the_oracles),
+        cmocka_unit_test(lucas_kanade_is_the_oracles),
         cmocka_unit_test(points_move_and_are_lost_as_the_oracles_are),
         cmocka_unit_test(silhouettes_are_the_oracles_on_both_backgrounds),
         cmocka_unit_test(a_young_mixture_differs_from_the_oracles_only_in_a_few_ties),

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cli/args/pace.h"
 #include "cli/run/messages.h"
 
 /* A parameter, or the flag of an input. */
@@ -55,6 +56,8 @@ static bool check_needs(const request *asked, const char *name, const char *need
 bool check_method(const request *asked)
 {
     const qd_method *method = asked->command->method;
+    if (qd_method_can(method, QD_SEEKS) && !parse_pace(asked, &(pace){0}))
+        return false;
     if (method->one_of && !check_one_of(asked, method->one_of))
         return false;
     for (int i = 0; i < QD_MAX_PARAMS; i++) {

@@ -7,7 +7,7 @@
  *            stays visible outweighs what it covers, and so does what moves faster.
  *     blend  Each flow gives a move for an output pixel: the one that it has where the splatted
  * move starts or ends. Both frames are fetched along it. A frame counts for more if it is nearer in
- * time, and for little if the other's pixel is one that it hides. Where the two moves differ, the
+ * time, and for less if the other's pixel is one that it hides. Where the two moves differ, the
  * one whose colours match counts for more.
  *
  * Across a cut nothing moves, and the result is the nearer frame.
@@ -23,7 +23,7 @@
 static const qd_param declared[] = {
     {"at", FIELD(at), QD_PARAM_REAL, 0.5, 0.5, 0, 1,
      .help = "the time between two pictures: 0 is the first, and 1 the second"},
-    {"smoothness", FIELD(smoothness), QD_PARAM_REAL, 1, 1, 0.05, 100,
+    {"smoothness", FIELD(smoothness), QD_PARAM_REAL, 0.7, 0.7, 0.05, 100,
      .help = "the price of a change in the flow; more stands more noise"},
     {"iterations", FIELD(iterations), QD_PARAM_INT, 3, 3, 1, 30,
      .help = "of the flow, at each level of the pyramid"},

@@ -159,14 +159,14 @@ QD_INLINE float gather(const qd_between *between, point pixel, point move, qd_fo
     for (int i = 0; i < 2; i++) {
         const float weight = match * (i ? between->at : 1 - between->at) *
                              (qd_insideness(flows, ends[i].x, ends[i].y) + 1e-3F) *
-                             (visibility(flows, ends[!i], !i) + 0.05F);
+                             (visibility(flows, ends[!i], !i) + 0.3F);
         *sum += weight * colours[i];
         total += weight;
     }
     return total;
 }
 
-QD_INLINE qd_four blend_pixel(const qd_between *between, const float *splatted, point pixel)
+QD_INLINE qd_four blend_pixel(const qd_between *between, qd_four splatted, point pixel)
 {
     point moves[2];
     for (int direction = 0; direction < 2; direction++) {
@@ -187,16 +187,25 @@ QD_INLINE qd_four blend_pixel(const qd_between *between, const float *splatted, 
     return sum / total;
 }
 
+QD_INLINE qd_four splatted_near(const qd_frame *sums, int x, int y)
+{
+    qd_four sum = {0};
+    for (int j = -1; j <= 1; j++)
+        for (int i = -1; i <= 1; i++)
+            sum += *(const qd_four *)qd_frame_near(sums, x + i, y + j);
+    return sum;
+}
+
 QD_VECTORISED static void blend_row(const qd_between *between, const qd_frame *sums,
                                     const qd_image *picture, int y)
 {
-    const float *splatted = qd_frame_row(sums, y / QD_SPLAT_STEP);
     for (int first = 0; first < picture->width; first += BLOCK) {
         const qd_image block = block_of(picture, first, y);
         qd_four colours[BLOCK];
         for (int i = 0, x = first; i < block.width; i++, x++)
             colours[i] =
-                blend_pixel(between, splatted + x / QD_SPLAT_STEP * 4, (point){(float)x, (float)y});
+                blend_pixel(between, splatted_near(sums, x / QD_SPLAT_STEP, y / QD_SPLAT_STEP),
+                            (point){(float)x, (float)y});
         store_block(colours, &block);
     }
 }

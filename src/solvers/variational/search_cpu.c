@@ -90,7 +90,7 @@ QD_INLINE void try_lattice(searcher *self, int right, int down, int radius, int 
 
 QD_INLINE void try_afar(searcher *self, const qd_frame *flows, int direction, int x, int y)
 {
-    enum { RADIUS = 3, SPACING = 6, NO_MATCH = 1 << 20 };
+    enum { RADIUS = 5, SPACING = 6, NO_MATCH = 1 << 20 };
     const int row = self->top + QD_PATCH / 2;
     const int column = self->left + QD_PATCH / 2;
     const int right = self->right = (int)floorf(qd_moves(flows, row, direction, 0)[column] + 0.5F);

@@ -44,7 +44,7 @@ static void search(const qd_flow_level pair[2], int direction, const qd_frame *f
                                                {"earlier", earlier->texture}},
                                     .uniforms = {{"direction", &direction}, {"jump", &jump}},
                                     .target = matches->texture,
-                                    .fetches = 1000});
+                                    .fetches = jump ? 600 : 4200});
 }
 
 static bool adopt(const qd_flow_level pair[2], const qd_frame matches[2], const qd_frame *flows,
