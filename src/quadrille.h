@@ -335,7 +335,8 @@ typedef enum qd_kind {
     QD_KIND_TABLE,   /* doubles, rows x columns */
     QD_KIND_COUNT,   /* one double with no dimensions, which is a whole number */
     QD_KIND_MEASURE, /* likewise, but any number */
-    QD_KIND_BOX      /* four doubles, in pixels: the left, the top, the width and the height */
+    QD_KIND_BOX,     /* four doubles, in pixels: the left, the top, the width and the height */
+    QD_KIND_POINTS   /* doubles, a row for each: x, y and perhaps a frame, from 0 for the first */
 } qd_kind;
 
 /* This one is final. */
@@ -1364,7 +1365,10 @@ typedef struct qd_track_point {
 
 QD_API void qd_track_defaults(qd_track_params *params, size_t size, qd_preset preset);
 
-/* Follows corners. Its picture is the frame in colour, with each point and its trail. */
+/* Follows corners, and none across a cut. Its picture is the frame in colour, with each point and
+ * its trail. To follow chosen points in their place, give qd_job_feed_inputs() the array "points"
+ * with the first frame. Their ids are their rows, and the log gets a notice of each that is lost.
+ */
 QD_API qd_status qd_track_create(qd_context *context, const qd_track_params *params, qd_job **job);
 
 /* Those of the latest frame, by rising id. They are the job's, until it is next fed. */
@@ -1398,18 +1402,20 @@ QD_API qd_status qd_events_latest(qd_job *job, const qd_event **event);
 
 typedef struct qd_shots_params {
     size_t size;
-    /* The least change at a cut, as a share of the frames' contrast. The default is 0.4. */
+    /* The least change at a cut, where 1 is for frames with nothing in common. Default 0.4. */
     double threshold;
-    double ratio; /* and as a multiple of the usual change just before; default 2.5 */
+    double ratio;         /* and as a multiple of the usual change just before; default 2.5 */
+    int longest_flash;    /* in frames; default 5 */
+    int longest_dissolve; /* likewise; default 100 */
 } qd_shots_params;
 
 QD_API void qd_shots_defaults(qd_shots_params *params, size_t size, qd_preset preset);
 
-/* Finds cuts. Its picture is the thumbnail that frames are compared by. */
+/* Finds cuts, dissolves and fades. Its picture is the thumbnail that frames are compared by. */
 QD_API qd_status qd_shots_create(qd_context *context, const qd_shots_params *params, qd_job **job);
 
-/* The first frame of each shot so far. They are the job's, until it is next fed. A cut at the
- * latest frame is taken back if the next one shows it to have been a flash. */
+/* The first frame of each shot so far. They are the job's, until it is next fed. The latest can
+ * be moved or taken back, as further frames show a flash or the rest of a dissolve or a fade. */
 QD_API qd_status qd_shots_starts(qd_job *job, const int **starts, int *count);
 
 /* ---- Stereo --------------------------------------------------------------------------------- */
