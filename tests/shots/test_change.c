@@ -59,8 +59,9 @@ TEST(thumbnails_and_changes_are_the_oracles)
         qd_image photo = convert_image(&astronaut, channels, QD_U8);
         for (int i = 0; channels % 2 == 0 && i < 512 * 512; i++)
             qd_image_set(&photo, i % 512, i / 512, channels - 1, 255 - i % 512 * 0.4);
-        check_pair(qd_image_part(&photo, 20, 50, 231, 195),
-                   qd_image_part(&photo, 20 + 15 * channels * channels, 71, 231, 195));
+        const int height = 60 * channels - 1;
+        check_pair(qd_image_part(&photo, 20, 50, 231, height),
+                   qd_image_part(&photo, 20 + 15 * channels * channels, 71, 231, height));
         qd_image_free(&photo);
     }
 }

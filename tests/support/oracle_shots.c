@@ -12,6 +12,7 @@ enum { WIDTH = 64, HEIGHT = 40, SAMPLES = 6, BLOCK = 8, SEARCH = 4 };
 
 typedef struct thumbnail {
     double cells[HEIGHT][WIDTH][4], detail[HEIGHT][WIDTH][3];
+    double pixels; /* that a cell samples */
 } thumbnail;
 
 static double clamp(double value, double low, double high)
@@ -70,6 +71,8 @@ static double local_mean(const thumbnail *of, int x, int y, int channel)
 
 static void shrink(const qd_image *frame, thumbnail *small)
 {
+    small->pixels =
+        fmin((double)frame->width / WIDTH, SAMPLES) * fmin((double)frame->height / HEIGHT, SAMPLES);
     EACH_SITE (x, y, 0, 0, WIDTH, HEIGHT)
         for (int c = 0; c < 4; c++)
             small->cells[y][x][c] = oracle_cell(frame, x, y, c);
@@ -110,7 +113,7 @@ static block block_at(const thumbnail *from, const thumbnail *to, int left, int 
 {
     block self = {from, to, left, top, .noise = 0.5};
     EACH_SITE (x, y, left, top, BLOCK, BLOCK) {
-        self.noise += from->cells[y][x][3] / 40 / 64;
+        self.noise += from->cells[y][x][3] * clamp(0.3 / from->pixels, 0.025, 0.3) / 64;
         for (int c = 0; c < 3; c++) {
             self.energy += pow(from->detail[y][x][c], 2) / 192;
             self.gap += fabs(from->cells[y][x][c] - to->cells[y][x][c]) / 192;

@@ -71,8 +71,6 @@ QD_VECTORISED static place whole_move(const qd_thumbnail *from, const qd_thumbna
 
 static void open_block(block *self, const qd_thumbnail *picture, place at)
 {
-    /* A mean of samples has about 1/80 of their variance. */
-    const float sampling_error = 2.0F / 80;
     self->energy = 0;
     self->noise = 0.5F;
     for (int y = 0; y < BLOCK; y++) {
@@ -80,7 +78,8 @@ static void open_block(block *self, const qd_thumbnail *picture, place at)
         for (int i = 0; i < ROW; i++)
             self->energy += self->detail[y][i] * self->detail[y][i] / (BLOCK * ROW);
         for (int x = 0; x < BLOCK; x++)
-            self->noise += picture->cells[at.y + y][at.x + x][3] * sampling_error / (BLOCK * BLOCK);
+            self->noise +=
+                picture->cells[at.y + y][at.x + x][3] * picture->sampling_error / (BLOCK * BLOCK);
     }
 }
 

@@ -20,7 +20,7 @@ typedef struct qd_scene_change {
 
 /* `is_cut` says that this frame begins another scene, which the first does not. With no later frame
  * to go by, both ends of a flash that hides the picture count too. `gl` has the frame, or is NULL;
- * on it, this takes one pass and one read. False when out of memory. */
+ * on it, this takes two passes and one read. False when out of memory. */
 bool qd_scene_change_feed(qd_scene_change *self, qd_gl *gl, const qd_frame *frame, bool *is_cut);
 void qd_scene_change_free(qd_scene_change *self);
 

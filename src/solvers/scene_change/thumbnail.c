@@ -14,16 +14,22 @@ enum { REACH = 2 }; /* of the local mean */
 
 static void sample_gl(qd_gl *gl, const qd_frame *frame, qd_thumbnail *self)
 {
+    qd_frame columns = {0};
     qd_frame small = {0};
-    qd_frame_zeros(&small, gl, WIDTH, HEIGHT, 4);
+    qd_frame_reserve(&columns, gl, (qd_image){GRID_WIDTH, HEIGHT, 4, QD_F32});
+    qd_frame_reserve(&small, gl, (qd_image){WIDTH, HEIGHT, 4, QD_F32});
     qd_gl_run(
-        gl, &(qd_pass){.shader = "scene_change/thumbnail.frag",
+        gl, &(qd_pass){.shader = "scene_change/columns.frag",
                        .inputs = {{"image", frame->texture}},
                        .uniforms = {{"channels", &frame->image.channels},
                                     {"levels", QD_FLOATS(frame->levels.black, frame->levels.white)},
-                                    {"cells", QD_INTS(WIDTH, HEIGHT)}},
-                       .target = small.texture});
-    qd_frame_get(&small, self->cells[0][0]);
+                                    {"grid", QD_INTS(GRID_WIDTH, GRID_HEIGHT)}},
+                       .target = columns.texture});
+    qd_gl_run(gl, &(qd_pass){.shader = "scene_change/cells.frag",
+                             .inputs = {{"columns", columns.texture}},
+                             .target = small.texture});
+    qd_frame_get(&small, (float *)self->cells);
+    qd_frame_clear(&columns);
     qd_frame_clear(&small);
 }
 
@@ -43,19 +49,22 @@ static void load_samples(const qd_frame *frame, int y, float colours[3][GRID_WID
     const qd_image *image = &frame->image;
     const uint8_t *bytes = qd_image_row(image, y);
     const bool is_opaque_bytes = image->sample == QD_U8 && image->channels % 2;
-    for (int i = 0; i < GRID_WIDTH; i++) {
-        const int x = i * image->width / GRID_WIDTH;
-        float colour[3];
-        if (!is_opaque_bytes)
-            qd_colour_at(frame, x, y, colour);
+    const int apart = image->channels / 3;
+    for (unsigned i = 0; is_opaque_bytes && i < GRID_WIDTH; i++) {
+        const uint8_t *pixel =
+            bytes + i * (unsigned)image->width / GRID_WIDTH * (unsigned)image->channels;
         for (int c = 0; c < 3; c++)
-            colours[c][i] = is_opaque_bytes
-                                ? (float)bytes[x * image->channels + c * (image->channels / 3)]
-                                : colour[c];
+            colours[c][i] = pixel[c * apart];
+    }
+    for (int i = 0; !is_opaque_bytes && i < GRID_WIDTH; i++) {
+        float colour[3];
+        qd_colour_at(frame, i * image->width / GRID_WIDTH, y, colour);
+        for (int c = 0; c < 3; c++)
+            colours[c][i] = colour[c];
     }
 }
 
-/* As glsl/scene_change/thumbnail.frag. */
+/* As glsl/scene_change/columns.frag, and then cells.frag. */
 QD_VECTORISED static void sample_row(const qd_frame *frame, int y, float cells[WIDTH][4])
 {
     float columns[4][GRID_WIDTH] = {{0}};
@@ -134,6 +143,11 @@ void qd_thumbnail_of(qd_gl *gl, const qd_frame *frame, qd_thumbnail *self)
         for (int y = 0; y < HEIGHT; y++)
             sample_row(frame, y, self->cells[y]);
     }
+    /* A mean of all the samples has about 1/80 of their variance; in a small frame they repeat. */
+    const float pixels =
+        (float)(qd_min(frame->image.width, GRID_WIDTH) * qd_min(frame->image.height, GRID_HEIGHT)) /
+        (WIDTH * HEIGHT);
+    self->sampling_error = qd_most(2.0F / 80, 0.3F / qd_most(pixels, 1));
     const float *cells = (const float *)self->cells;
     self->margin_x = margin_of(cells, WIDTH, 4, HEIGHT, 4 * WIDTH);
     self->margin_y = margin_of(cells, HEIGHT, 4 * WIDTH, WIDTH, 4);

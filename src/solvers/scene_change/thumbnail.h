@@ -14,6 +14,7 @@ typedef struct qd_thumbnail {
     /* The picture lies this many cells from the sides, and from the top and bottom, between any
      * black bars. */
     int margin_x, margin_y;
+    float sampling_error; /* the share of a cell's variance that may show in its colour by chance */
 } qd_thumbnail;
 
 /* `gl` has the frame, or is NULL. */
