@@ -7,6 +7,7 @@
 uniform sampler2D before, after;
 uniform sampler2D points; // x, y, u and v, in the frame's pixels
 uniform float scale;      // the size of this level's
+uniform int count;        // of the points that are in use
 uniform int radius, iterations;
 uniform int margin; // of pixels that have no say
 
@@ -55,7 +56,8 @@ void main()
 {
     vec4 point = near(points, ivec2(0));
     vec2 shift = point.zw / scale;
-    for (int i = 0; i < iterations; i++) {
+    bool isUsed = here().y * textureSize(points, 0).x + here().x < count;
+    for (int i = 0; isUsed && i < iterations; i++) {
         vec2 further = correction((point.xy + 0.5) / scale - 0.5, shift);
         shift += further;
         if (dot(further, further) < 1e-4)

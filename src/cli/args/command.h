@@ -9,7 +9,7 @@
 #include "core/params.h"
 #include "media/pictures/picture.h"
 
-enum { EXIT_USAGE = 2, MAX_OPTIONS = 24, MAX_DEVICES = 32 };
+enum { EXIT_USAGE = 2, MAX_OPTIONS = 24, MAX_DEVICES = 32, MAX_POINTS = 1000 };
 
 typedef enum option_kind {
     OPTION_SWITCH,
@@ -70,6 +70,12 @@ typedef struct frame_range {
     int first, last;
 } frame_range;
 
+/* In the file's own pixels and frames. */
+typedef struct chosen_point {
+    double x, y;
+    int frame; /* -1 for the first that is read */
+} chosen_point;
+
 typedef struct request request;
 
 typedef struct command {
@@ -102,9 +108,11 @@ struct request {
     /* What was given for each option and parameter, or NULL. A switch gives "1". */
     const char *common[COMMON_OPTIONS], *options[MAX_OPTIONS], *values[QD_MAX_PARAMS];
     frame_range frames;
-    int crop[4];                            /* x, y, width and height */
-    double nodata;                          /* if it is given */
-    double spacing[3], box[4];              /* zeros unless they are given */
+    int crop[4];                     /* x, y, width and height */
+    double nodata;                   /* if it is given */
+    double spacing[3], box[4];       /* zeros unless they are given */
+    chosen_point points[MAX_POINTS]; /* of the one flag that repeats */
+    int point_count;
     int quality;                            /* of JPEG */
     int devices[MAX_DEVICES], device_count; /* none for `auto` */
     qd_context_params device;               /* the first */
@@ -135,6 +143,13 @@ bool take_number(const char **text, int most, int *number);
 
 /* Reads FIRST:LAST for the flag of that name; NULL is all frames. False after a usage error. */
 bool parse_frames(const char *name, const char *given, frame_range *range);
+
+/* Adds X,Y[,FRAME] to the request's points. False after a usage error. */
+bool add_point(request *self, const char *name, const char *text);
+
+/* Reads a spacing and a box, and sees that the points lie within --frames and --crop. False after a
+ * usage error. */
+bool read_numbers(request *self);
 
 /* Whether the method's switch of that name is given. */
 bool request_has(const request *self, const char *name);

@@ -38,6 +38,10 @@ static void describe_file(const command *chosen, const option *flag, char *text,
     fprintf(line, "%s%s", flag->kind <= OPTION_INPUT ? "" : "write ", flag->help);
     if (port->kind == QD_KIND_NUMBERS)
         fputs(": text, with a row of numbers on each line", line);
+    if (port->kind == QD_KIND_POINTS)
+        fputs(".\nGive it once for each point. All are the file's own, whatever --crop and "
+              "--frames take",
+              line);
     if (flag->extension)
         fprintf(line, ", as .%s%s", flag->extension, port->columns ? ": " : "");
     if (port->is_per_frame)

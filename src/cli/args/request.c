@@ -2,14 +2,13 @@
  * flag, and each new flag would then break somebody's script. */
 #include <ctype.h>
 #include <limits.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "cli/args/devices.h"
 #include "cli/run/messages.h"
-#include "core/raster.h"
+#include "core/image.h"
 
 const option common_options[COMMON_OPTIONS] = {
     [COMMON_PAPER] = {"paper", OPTION_SWITCH,
@@ -144,6 +143,18 @@ static const char **find_slot(request *self, flag typed, bool *is_switch)
     return NULL;
 }
 
+/* A flag that is given again replaces its value, unless it adds a point. */
+static bool store_value(request *self, const char **slot, const char *value)
+{
+    *slot = value;
+    for (int i = 0; i < MAX_OPTIONS; i++) {
+        const option *known = &self->command->options[i];
+        if (slot == &self->options[i] && known->port && known->port->kind == QD_KIND_POINTS)
+            return add_point(self, known->name, value);
+    }
+    return true;
+}
+
 /* Returns how many arguments the flag took, or 0 after an error. */
 static int read_flag(request *self, const char *text, const char *next)
 {
@@ -159,16 +170,13 @@ static int read_flag(request *self, const char *text, const char *next)
         say("%.*s takes no value", typed.length, text);
         return 0;
     }
-    if (is_switch || typed.value) {
-        *slot = is_switch ? "1" : typed.value;
-        return 1;
-    }
+    if (is_switch || typed.value)
+        return store_value(self, slot, is_switch ? "1" : typed.value);
     if (!next || strncmp(next, "--", 2) == 0) {
         say("%s needs a value", text);
         return 0;
     }
-    *slot = next;
-    return 2;
+    return store_value(self, slot, next) ? 2 : 0;
 }
 
 static bool read_arguments(request *self, int count, const char **arguments)
@@ -282,53 +290,6 @@ static bool read_crop(request *self)
         if (!take_number(&text, QD_MAX_SIDE, &self->crop[i]) || *text++ != (i < 3 ? ',' : '\0') ||
             (i >= 2 && self->crop[i] == 0)) {
             say("--crop must be X,Y,WIDTH,HEIGHT in pixels, not '%s'", self->common[COMMON_CROP]);
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool parse_spacing(const char *text, double sides[3])
-{
-    for (int axis = 0; axis < 3; axis++) {
-        char *end;
-        sides[axis] = strtod(text, &end);
-        if (!qd_is_sound_side(sides[axis]))
-            return false;
-        if (*end != ',')
-            return axis > 0 && !*end;
-        text = end + 1;
-    }
-    return false;
-}
-
-/* Detectors give boxes with fractions, and ones that reach beyond the picture. */
-static bool parse_box(const char *text, double box[4])
-{
-    for (int i = 0; i < 4; i++) {
-        char *end;
-        box[i] = strtod(text, &end);
-        if (end == text || !isfinite(box[i]) || *end != (i < 3 ? ',' : '\0'))
-            return false;
-        text = end + 1;
-    }
-    return box[2] >= 1 && box[3] >= 1;
-}
-
-/* The inputs that are typed as numbers. */
-static bool read_numbers(request *self)
-{
-    for (int i = 0; i < MAX_OPTIONS; i++) {
-        const option *known = &self->command->options[i];
-        const char *text = self->options[i];
-        if (!text || !known->port)
-            continue;
-        if (known->port->kind == QD_KIND_SPACING && !parse_spacing(text, self->spacing)) {
-            say("--%s must be two or three lengths, as 0.5,0.5,2, not '%s'", known->name, text);
-            return false;
-        }
-        if (known->port->kind == QD_KIND_BOX && !parse_box(text, self->box)) {
-            say("--%s must be X,Y,WIDTH,HEIGHT in pixels, not '%s'", known->name, text);
             return false;
         }
     }

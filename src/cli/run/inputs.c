@@ -1,5 +1,6 @@
 #include "cli/run/inputs.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -189,8 +190,23 @@ static qd_status add_numbers(input_files *self, const media_source *source, cons
     return QD_OK;
 }
 
-/* The inputs that are no files: those that the first one's file states, and a box. That is in the
- * file's own pixels, as a picture of strokes is, whatever --crop takes of them. */
+static qd_status add_points(input_files *self, const media_source *source, const qd_port *port)
+{
+    const request *asked = source->asked;
+    qd_array *array = &self->files[++self->count].array;
+    self->list[self->count] = (qd_input){port->name, .array = array};
+    QD_TRY(qd_table_create(source->context, asked->point_count, 3, array));
+    double(*rows)[3] = array->data;
+    for (int i = 0; i < asked->point_count; i++) {
+        rows[i][0] = asked->points[i].x - asked->crop[0];
+        rows[i][1] = asked->points[i].y - asked->crop[1];
+        rows[i][2] = qd_max(asked->points[i].frame - asked->frames.first, 0);
+    }
+    return QD_OK;
+}
+
+/* The inputs that are no files: those that the first one's file states, a box and points. These are
+ * in the file's own pixels, as a picture of strokes is, whatever --crop takes of them. */
 static qd_status add_facts(input_files *self, media_source *source, const qd_port *port)
 {
     const request *asked = source->asked;
@@ -206,6 +222,8 @@ static qd_status add_facts(input_files *self, media_source *source, const qd_por
                                "--%s is outside --crop; both are in the file's pixels", port->flag);
         return add_numbers(self, source, port, facts, 4);
     }
+    if (port->kind == QD_KIND_POINTS && asked->point_count > 0)
+        return add_points(self, source, port);
     if (port->kind != QD_KIND_SPACING)
         return QD_OK;
     QD_TRY(settle_spacing(source));
@@ -229,6 +247,48 @@ qd_status inputs_load(input_files *self, media_source *source)
             flag->port->presence != QD_BEFOREHAND)
             QD_TRY(load(self, source, flag->port, asked->options[i]));
     }
+    return QD_OK;
+}
+
+static bool is_points(const qd_method *method, const char *name)
+{
+    const qd_port *port;
+    for (int i = 0; (port = qd_method_input(method, i)); i++)
+        if (port->kind == QD_KIND_POINTS && strcmp(port->name, name) == 0)
+            return true;
+    return false;
+}
+
+qd_status inputs_feed(const input_files *self, const media_source *source, qd_job *job)
+{
+    const request *asked = source->asked;
+    if (asked->point_count == 0)
+        return qd_job_feed_inputs(job, self->list, 1 + self->count);
+    qd_input given[QD_COUNT(self->list)];
+    int count = 0;
+    for (int i = 0; i <= self->count; i++)
+        if (source->count == 1 || !is_points(asked->command->method, self->list[i].name))
+            given[count++] = self->list[i];
+    /* The job does not know the file's numbering, so the notice of a lost point gets it here. */
+    const notice_style usual = notices;
+    char subject[PATH_MAX + 32];
+    snprintf(subject, sizeof subject, "%s, frame %d", media_path(source),
+             asked->frames.first + source->count - 1);
+    notices.subject = subject;
+    const qd_status status = qd_job_feed_inputs(job, given, count);
+    notices = usual;
+    return status;
+}
+
+qd_status inputs_check_end(const media_source *source)
+{
+    const request *asked = source->asked;
+    const int last = asked->frames.first + source->count - 1;
+    for (int id = 0; id < asked->point_count; id++)
+        if (asked->points[id].frame > last)
+            return qd_fail(source->context, QD_ERROR_ARGUMENT,
+                           "%s: point %d starts at frame %d, and the last is %d",
+                           media_path(source), id, asked->points[id].frame, last);
     return QD_OK;
 }
 

@@ -21,6 +21,12 @@ typedef struct input_files {
  * size too. */
 qd_status inputs_load(input_files *self, media_source *source);
 
+/* Feeds the list, for the source's latest frame. Points go with the first frame only. */
+qd_status inputs_feed(const input_files *self, const media_source *source, qd_job *job);
+
+/* After the source's last frame: refuses a point that was to start later. */
+qd_status inputs_check_end(const media_source *source);
+
 /* Keeps their paths. */
 void inputs_free(input_files *self);
 

@@ -2,6 +2,7 @@
  *
  * Each point's window is matched from the coarsest level to the finest, and then back again from
  * where it landed. A point that does not return to its start is lost. New corners fill the gaps.
+ * A cut loses them all. Chosen points take the place of the corners, and chosen.c has the rest.
  */
 #include <math.h>
 #include <stdlib.h>
@@ -10,9 +11,10 @@
 #include "core/image.h"
 #include "core/sketch.h"
 #include "engine/job.h"
-#include "methods/track/steps.h"
+#include "methods/track/chosen.h"
 #include "solvers/corner_search/corner_search.h"
 #include "solvers/pyramid/pyramid.h"
+#include "solvers/scene_change/scene_change.h"
 
 #define FIELD(name) offsetof(qd_track_params, name)
 
@@ -32,6 +34,7 @@ static const qd_param declared[] = {
 };
 // clang-format on
 
+enum { FRAME, POINTS };
 enum { LIST_WIDTH = 128, TRAIL = 10 };
 enum { SEARCH_EVERY = 10 }; /* frames, for what has come into view; sooner if a tenth are lost */
 
@@ -44,12 +47,14 @@ typedef struct tracker {
     qd_job job;
     qd_track_params params;
     qd_pair frames;
+    qd_scene_change scenes;
+    qd_chosen chosen;
     qd_frame lists[2];
     float (*forward)[4], (*backward)[4]; /* as the lists hold them: x, y, u and v */
     qd_track_point *points;
     trail *trails;
     int count, count_at_search;
-    int64_t next_id;
+    int64_t begun;
 } tracker;
 
 static bool allocate(tracker *self)
@@ -69,6 +74,8 @@ static void clear(qd_job *job)
 {
     tracker *self = (tracker *)job;
     qd_pair_free(&self->frames);
+    qd_scene_change_free(&self->scenes);
+    qd_chosen_free(&self->chosen);
     qd_frame_clear(&self->lists[0]);
     qd_frame_clear(&self->lists[1]);
     free(self->forward);
@@ -97,13 +104,14 @@ static bool is_inside(const tracker *self, float x, float y)
            y <= (float)(self->job.height - 1) - margin;
 }
 
-static bool is_kept(const tracker *self, const float *forward, const float *backward)
+static bool leads_back(const tracker *self, int index)
 {
-    return is_inside(self, backward[0], backward[1]) &&
-           hypotf(forward[2] + backward[2], forward[3] + backward[3]) <= self->params.max_error;
+    const float *forward = self->forward[index];
+    const float *backward = self->backward[index];
+    return hypotf(forward[2] + backward[2], forward[3] + backward[3]) <= self->params.max_error;
 }
 
-static void move_points(tracker *self)
+static void follow_both_ways(tracker *self)
 {
     for (int i = 0; i < self->count; i++)
         memcpy(self->forward[i], (float[4]){self->points[i].x, self->points[i].y},
@@ -115,25 +123,29 @@ static void move_points(tracker *self)
                sizeof self->backward[i]);
     }
     follow(self, &self->frames.after, &self->frames.before, self->backward);
-    int kept = 0;
-    for (int i = 0; i < self->count; i++) {
-        if (!is_kept(self, self->forward[i], self->backward[i]))
-            continue;
-        self->points[kept] =
-            (qd_track_point){self->points[i].id, self->backward[i][0], self->backward[i][1]};
-        memmove(self->trails[kept].places[1], self->trails[i].places[0],
-                sizeof(trail) - sizeof(float[2]));
-        memcpy(self->trails[kept++].places[0], self->backward[i], sizeof(float[2]));
-    }
-    self->count = kept;
 }
 
-static void add_point(tracker *self, qd_corner at)
+/* Moves a point in the picture, and up the list. */
+static void keep_point(tracker *self, int from, int to, float x, float y)
 {
-    self->points[self->count] = (qd_track_point){self->next_id++, at.x, at.y};
+    self->points[to] = (qd_track_point){self->points[from].id, x, y};
+    memmove(self->trails[to].places[1], self->trails[from].places[0],
+            sizeof(trail) - sizeof(float[2]));
+    memcpy(self->trails[to].places[0], (float[2]){x, y}, sizeof(float[2]));
+}
+
+/* The list stays in the order of the ids. */
+static void add_point(tracker *self, qd_track_point point)
+{
+    int place = self->count++;
+    for (; place > 0 && self->points[place - 1].id > point.id; place--) {
+        self->points[place] = self->points[place - 1];
+        self->trails[place] = self->trails[place - 1];
+    }
+    self->points[place] = point;
     for (int n = 0; n < TRAIL; n++)
-        memcpy(self->trails[self->count].places[n], (float[2]){at.x, at.y}, sizeof(float[2]));
-    self->count++;
+        memcpy(self->trails[place].places[n], (float[2]){point.x, point.y}, sizeof(float[2]));
+    self->begun++;
 }
 
 /* The points go first in the list, with no strength, so that the corners give way to them. */
@@ -151,7 +163,7 @@ static bool add_corners(tracker *self, const qd_frame *frame, qd_corner_search *
         return false;
     for (int i = 0; i < list->count && self->count < self->params.count; i++)
         if (all[i].strength > 0 && is_inside(self, all[i].x, all[i].y))
-            add_point(self, all[i]);
+            add_point(self, (qd_track_point){self->begun, all[i].x, all[i].y});
     self->count_at_search = self->count;
     return true;
 }
@@ -169,18 +181,75 @@ static bool replenish(tracker *self, const qd_frame *frame)
     return done;
 }
 
+static bool track_corners(tracker *self, const qd_frame *frame)
+{
+    int kept = 0;
+    for (int i = 0; i < self->count; i++) {
+        const float *place = self->backward[i];
+        if (is_inside(self, place[0], place[1]) && leads_back(self, i))
+            keep_point(self, i, kept++, place[0], place[1]);
+    }
+    self->count = kept;
+    const bool is_due =
+        self->job.feeds % SEARCH_EVERY == 0 || 10 * self->count <= 9 * self->count_at_search;
+    return !is_due || self->count == self->params.count || replenish(self, frame);
+}
+
+static void track_chosen(tracker *self, bool is_cut)
+{
+    const qd_chosen_point *chosen = self->chosen.points;
+    for (int i = 0; i < self->count; i++)
+        qd_chosen_predict(&self->chosen, (int)self->points[i].id, self->backward[i],
+                          leads_back(self, i));
+    qd_chosen_advance(&self->chosen, &self->job, &self->frames.after, is_cut);
+    int kept = 0;
+    for (int i = 0; i < self->count; i++) {
+        const qd_chosen_point *point = &chosen[self->points[i].id];
+        if (point->is_followed)
+            keep_point(self, i, kept++, point->pose.x, point->pose.y);
+    }
+    self->count = kept;
+    for (int id = 0; id < self->chosen.count; id++)
+        if (chosen[id].start == self->job.feeds)
+            add_point(self, (qd_track_point){id, chosen[id].pose.x, chosen[id].pose.y});
+}
+
+static qd_status take_points(tracker *self, const qd_array *given)
+{
+    qd_job *job = &self->job;
+    return job->feeds == 0
+               ? qd_chosen_open(&self->chosen, job, &self->params, given)
+               : qd_fail(job->context, QD_ERROR_ARGUMENT,
+                         "the points go with the first frame, even those that start later");
+}
+
 static qd_status feed(qd_job *job, const qd_value *inputs)
 {
-    const qd_frame *frame = &inputs->frame;
+    const qd_frame *frame = &inputs[FRAME].frame;
     tracker *self = (tracker *)job;
+    if (inputs[POINTS].is_given)
+        QD_TRY(qd_job_about_input(job, POINTS, take_points(self, &inputs[POINTS].array)));
+    bool is_cut;
     if ((job->feeds == 0 && !allocate(self)) ||
-        !qd_pair_advance(&self->frames, job->gl, frame, QD_MAX_PIXELS))
+        !qd_pair_advance(&self->frames, job->gl, frame, QD_MAX_PIXELS) ||
+        !qd_scene_change_feed(&self->scenes, job->gl, frame, &is_cut))
         return qd_out_of_memory(job->context);
+    if (is_cut)
+        self->count = 0;
     if (self->count > 0)
-        move_points(self);
-    const bool is_due =
-        job->feeds % SEARCH_EVERY == 0 || 10 * self->count <= 9 * self->count_at_search;
-    return qd_job_done(job, !is_due || self->count == self->params.count || replenish(self, frame));
+        follow_both_ways(self);
+    if (self->chosen.count == 0)
+        return qd_job_done(job, track_corners(self, frame));
+    track_chosen(self, is_cut);
+    return QD_OK;
+}
+
+static void review(qd_job *job)
+{
+    const qd_chosen *chosen = &((tracker *)job)->chosen;
+    for (int id = 0; id < chosen->count; id++)
+        if (chosen->points[id].start >= job->feeds)
+            qd_notice(job->context, "point %d has not started: its frame has not come", id);
 }
 
 static qd_line leg_of(const trail *path, int n)
@@ -219,7 +288,7 @@ static qd_status list_points(qd_job *job, qd_value *out)
 
 static qd_status count_tracks(qd_job *job, qd_value *out)
 {
-    return qd_scalar_create(job->context, (double)((tracker *)job)->next_id, &out->array);
+    return qd_scalar_create(job->context, (double)((tracker *)job)->begun, &out->array);
 }
 
 static const qd_column columns[] = {{"id"}, {"x", 2}, {"y", 2}, {0}};
@@ -227,13 +296,18 @@ static const qd_column columns[] = {{"id"}, {"x", 2}, {"y", 2}, {0}};
 const qd_description qd_track_description = {
     .method = {.name = "track",
                .group = "Motion",
-               .summary = "Follow corners through a video",
+               .summary = "Follow corners, or chosen points, through a video",
                .usage = "VIDEO -o tracks.csv [flags]",
-               .notes = "Example:\n"
-                        "  quadrille track clip.mp4 -o tracks.csv --draw tracks.mp4 -n 300\n",
+               .notes =
+                   "Examples:\n"
+                   "  quadrille track clip.mp4 -o tracks.csv --draw tracks.mp4 -n 300\n"
+                   "  quadrille track clip.mp4 -o tracks.csv --point 320,180 --point 95,40,120\n",
                .feeding = QD_FEEDING_SEQUENCE},
     .table = {declared, QD_COUNT(declared), sizeof(qd_track_params)},
-    .inputs = {{{"frame", QD_KIND_PICTURE, .help = "the next frame"}}},
+    .inputs = {[FRAME] = {{"frame", QD_KIND_PICTURE, .help = "the next frame"}},
+               [POINTS] = {{"points", QD_KIND_POINTS, "point",
+                            "to follow in place of corners: x, y and perhaps the frame to start at",
+                            QD_OPTIONAL}}},
     .outputs = {{{"points", QD_KIND_TABLE, "output", "each frame's points", .columns = columns,
                   .is_per_frame = 1},
                  list_points},
@@ -242,6 +316,7 @@ const qd_description qd_track_description = {
                 {{"tracks", QD_KIND_COUNT, .help = "how many have begun"}, count_tracks}},
     .feed = feed,
     .clear = clear,
+    .review = review,
     .keeps_input = true,
     QD_JOB_STRUCT(tracker),
 };
