@@ -6,9 +6,9 @@
 
 enum { WIDTH = 64, HEIGHT = 40, SAMPLES = 6, BLOCK = 8, SEARCH = 4 };
 
-#define EACH_SITE(x, y, left, top, width, height)  \
-    for (int y = (top); y < (top) + (height); y++) \
-        for (int x = (left); x < (left) + (width); x++)
+#define EACH_SITE(x, y, left, top, width, height)       \
+    for (int(y) = (top); (y) < (top) + (height); (y)++) \
+        for (int(x) = (left); (x) < (left) + (width); (x)++)
 
 typedef struct thumbnail {
     double cells[HEIGHT][WIDTH][4], detail[HEIGHT][WIDTH][3];
@@ -177,8 +177,8 @@ double oracle_scene_change(const qd_image *one, const qd_image *other)
                 fmax(best_near(&own, 0, 0), best_near(&own, sign * move[0], sign * move[1]));
             const double weight = own.energy / (own.energy + 4 * own.noise);
             unmatched += weight * clamp((0.85 - best) / 0.3, 0, 1) +
-                         0.15 * (1 - weight) * fmin(own.gap / 40, 1);
-            total += weight + 0.15 * (1 - weight);
+                         0.08 * (1 - weight) * fmin(own.gap / 40, 1);
+            total += weight + 0.08 * (1 - weight);
         }
     }
     free(small);

@@ -17,7 +17,7 @@ enum { BLOCK = 8, ROW = 3 * BLOCK, SEARCH = 4, PAN_X = WIDTH / 4, PAN_Y = HEIGHT
 
 static const float MATCH = 0.85F, MISMATCH = 0.55F; /* correlations */
 static const float OTHER_COLOUR = 40;               /* levels */
-static const float PLAIN_WEIGHT = 0.15F;
+static const float PLAIN_WEIGHT = 0.08F;
 
 typedef struct place {
     int x, y;
