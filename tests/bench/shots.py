@@ -124,9 +124,10 @@ def make_edit(shots: Sequence[Shot], seed: int, count: int = 9) -> Edit:
 
 
 def encode(frames: Sequence[np.ndarray], path: Path, quality: int) -> Path:
+    height, width = frames[0].shape[:2]
     subprocess.run(["ffmpeg", "-v", "error", "-y", "-f", "rawvideo", "-pix_fmt", "bgr24", "-s",
-                    "%dx%d" % frames[0].shape[1::-1], "-i", "-", "-c:v", "libx264", "-preset", "veryfast", "-threads",
-                    "1", "-crf", str(quality), "-pix_fmt", "yuv420p", path],
+                    f"{width}x{height}", "-i", "-", "-c:v", "libx264", "-preset", "veryfast",
+                    "-threads", "1", "-crf", str(quality), "-pix_fmt", "yuv420p", path],
                    input=np.array(frames).tobytes(), check=True)
     return path
 

@@ -58,9 +58,11 @@ static void check_edit(const qd_shots_params *params, const part *parts, const i
     int count;
     assert_ok(qd_shots_starts(job, &starts, &count));
     assert_int_equal(starts[0], 0);
-    for (int i = 1; i < count; i++)
-        assert_near(starts[i], boundaries[i - 1], boundaries[i - 1] ? tolerance : 0);
-    assert_int_equal(boundaries[count - 1], 0);
+    int expected = 0;
+    for (; boundaries[expected]; expected++)
+        assert_near(expected + 1 < count ? starts[expected + 1] : -99, boundaries[expected],
+                    tolerance);
+    assert_int_equal(count - 1, expected);
     qd_job_destroy(job);
 }
 
@@ -154,6 +156,25 @@ TEST(the_threshold_is_on_the_oracles_change_and_the_picture_is_its_thumbnail)
     qd_job_destroy(job);
 }
 
+TEST(the_timeline_has_a_colour_for_each_shot_and_a_bar_at_the_cut)
+{
+    qd_job *job;
+    assert_ok(qd_shots_create(context, NULL, &job));
+    for (int n = 0; n < 4; n++) {
+        qd_image frame = frame_of((part){1, n < 2 ? 'a' : 'b'}, 0, n);
+        assert_ok(qd_job_feed(job, &frame));
+        qd_image_free(&frame);
+    }
+    qd_image chart;
+    assert_ok(qd_job_output_image(job, "timeline", &chart));
+    static const int greens[] = {159, 255, 114, 114, 0}; /* from the latest frame back */
+    for (int age = 0; age < QD_COUNT(greens); age++)
+        assert_near(qd_image_get(&chart, chart.width - 1 - 2 * age, chart.height - 10, 1),
+                    greens[age], 0);
+    qd_image_free(&chart);
+    qd_job_destroy(job);
+}
+
 static int load_photos(void **state)
 {
     static const char *const paths[] = {ASSET("coffee.png"), ASSET("astronaut.jpg"),
@@ -180,6 +201,7 @@ int main(void)
         cmocka_unit_test(a_black_gap_is_one_boundary_unless_it_is_long),
         cmocka_unit_test(flashes_are_ignored_even_beside_a_cut_or_at_an_end),
         cmocka_unit_test(a_slow_change_of_light_is_none),
+        cmocka_unit_test(the_timeline_has_a_colour_for_each_shot_and_a_bar_at_the_cut),
         cmocka_unit_test(each_parameter_sets_its_limit),
         cmocka_unit_test(the_threshold_is_on_the_oracles_change_and_the_picture_is_its_thumbnail),
     };

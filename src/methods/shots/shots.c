@@ -51,6 +51,34 @@ static qd_status make_thumbnail(qd_job *job, qd_value *out)
     return QD_OK;
 }
 
+/* The foot of the picture has a column for each of the latest frames, in its shot's colour, and
+ * white as high as its change. */
+static qd_status draw_timeline(qd_job *job, qd_value *out)
+{
+    enum { ZOOM = 4, FOOT = 32, COLUMN = 2, SHOWN = ZOOM * WIDTH / COLUMN };
+    static const uint8_t colours[3][3] = {{0, 114, 178}, {230, 159, 0}, {255, 255, 255}};
+    const shot_finder *self = (shot_finder *)job;
+    const qd_timeline *timeline = &self->timeline;
+    const qd_thumbnail *latest = qd_timeline_thumbnail(timeline, job->feeds - 1);
+    qd_image *picture = &out->frame.image;
+    QD_TRY(qd_image_create(job->context, ZOOM * WIDTH, ZOOM * HEIGHT, 3, QD_U8, picture));
+    for (int y = 0; y < picture->height - FOOT; y++)
+        for (int i = 0; i < picture->width * 3; i++)
+            qd_image_set(picture, i / 3, y, i % 3, latest->cells[y / ZOOM][i / 3 / ZOOM][i % 3]);
+    int shot = qd_list_starts(timeline, &self->params) - 1;
+    for (int age = 0; age < qd_min(SHOWN, job->feeds); age++) {
+        const int frame = job->feeds - 1 - age;
+        shot -= frame < timeline->starts[shot];
+        for (int up = 0; up < FOOT; up++) {
+            uint8_t *row = qd_image_row(picture, picture->height - 1 - up);
+            const bool is_bar = (float)up + 0.5F < FOOT * timeline->records[frame].change;
+            for (int i = 0; i < 3 * COLUMN; i++)
+                row[3 * COLUMN * (SHOWN - 1 - age) + i] = colours[is_bar ? 2 : shot % 2][i % 3];
+        }
+    }
+    return QD_OK;
+}
+
 static qd_status list_shots(qd_job *job, qd_value *out)
 {
     const shot_finder *self = (shot_finder *)job;
@@ -89,7 +117,10 @@ const qd_description qd_shots_description = {
                  list_shots},
                 {{"shots", QD_KIND_COUNT, .help = "how many there are so far"}, count_shots},
                 {{"thumbnail", QD_KIND_PICTURE, .help = "what frames are compared by", .is_map = 1},
-                 make_thumbnail}},
+                 make_thumbnail},
+                {{"timeline", QD_KIND_PICTURE, .help = "the latest frames' shots and changes",
+                  .is_map = 1},
+                 draw_timeline}},
     .feed = feed,
     .clear = clear,
     QD_JOB_STRUCT(shot_finder),
