@@ -62,7 +62,7 @@ def error_row(errors: np.ndarray) -> list[str]:
 
 
 def chosen(bench: Bench) -> None:
-    """The constants were chosen on the first ten photos."""
+    """The constants were chosen on photos among the first ten."""
     errors: dict[str, list[np.ndarray]] = {}
     for seed, path in enumerate(data_files("bsds/images/*")[10:], 1000):
         frames, truth = make_clip(cv2.imread(str(path)), seed)

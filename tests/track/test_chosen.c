@@ -1,13 +1,13 @@
 /* Chosen points in clips whose motion is known, and tracks at a cut. */
-#include <complex.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "support/check.h"
 #include "support/scenes.h"
+#include "track/places.h"
 
-enum { WIDTH = 128, HEIGHT = 96 };
+enum { WIDTH = 128, HEIGHT = 96, PERIOD = 40 };
 
 static char notices[1024];
 
@@ -52,39 +52,61 @@ static double ground(double complex at)
     return 120 + (cabs(at) > 22 ? waves : 30 * tanh(x - 8));
 }
 
-/* Where a place on the ground is in a frame, or the other way. */
+/* Where a place on the ground is in a frame, or the other way. The camera goes round. */
 static double complex view(int frame, double complex at, bool is_inverse)
 {
-    const double complex turn = cexp(frame * CMPLX(0.004, 0.012));
-    const double complex middle = CMPLX(64 + 9 * sin(0.21 * frame), 48 + 5 * sin(0.13 * frame));
+    const double complex round = cexp(2 * M_PI * I * frame / PERIOD) - 1;
+    const double complex turn = cexp(complex_of(0.1 * cimag(round), 0.2 * creal(round)));
+    const double complex middle = complex_of(68, 48) + 7 * round;
     return is_inverse ? (at - middle) / turn : middle + turn * at;
 }
 
 TEST(points_on_texture_an_edge_and_plain_ground_do_not_drift)
 {
-    const double complex places[] = {CMPLX(-28, 14), CMPLX(8, 0), CMPLX(-6, 0)};
+    const double complex places[] = {complex_of(-28, 14), complex_of(8, 0), complex_of(-6, 0)};
     double given[3][2];
     for (int i = 0; i < 3; i++) {
         given[i][0] = creal(view(0, places[i], false));
         given[i][1] = cimag(view(0, places[i], false));
     }
     qd_job *job = new_tracker(NULL);
-    qd_random random = {1};
-    for (int n = 0; n < 40; n++) {
+    for (int n = 0; n <= PERIOD; n++) {
+        qd_random random = {(uint64_t)(n % PERIOD)};
+        const double light = 1 - 0.3 * sin(M_PI * n / PERIOD);
         qd_image frame = noise_image(WIDTH, HEIGHT, 1, QD_U8, &random);
         for (int y = 0; y < HEIGHT; y++)
             for (int x = 0; x < WIDTH; x++)
                 qd_image_set(&frame, x, y, 0,
-                             (1 - 0.008 * n) * ground(view(n, CMPLX(x, y), true)) +
+                             light * ground(view(n, complex_of(x, y), true)) +
                                  qd_image_get(&frame, x, y, 0) / 32);
         assert_ok(feed_with(job, &frame, n ? NULL : (const double *)given, 3, 2));
         qd_image_free(&frame);
         const qd_track_point *points;
         assert_int_equal(points_of(job, &points), 3);
         for (int i = 0; i < 3; i++)
-            assert_near(cabs(CMPLX(points[i].x, points[i].y) - view(n, places[i], false)), 0, 0.3);
+            assert_near(cabs(complex_of(points[i].x, points[i].y) - view(n, places[i], false)), 0,
+                        n < PERIOD ? 0.3 : 0.01);
     }
     assert_string_equal(notices, "");
+    qd_job_destroy(job);
+}
+
+TEST(a_point_whose_look_changes_slowly_is_kept)
+{
+    qd_job *job = new_tracker(NULL);
+    qd_image frame = blank_image(WIDTH, HEIGHT, 1, QD_U8);
+    for (int n = 0; n <= 12; n++) {
+        for (int y = 0; y < HEIGHT; y++)
+            for (int x = 0; x < WIDTH; x++)
+                qd_image_set(&frame, x, y, 0,
+                             (1 - n / 12.0) * ground(complex_of(x - n + 50, y)) +
+                                 n / 12.0 * (120 + 40 * sin(0.9 * (x - n)) * sin(0.8 * y)));
+        assert_ok(feed_with(job, &frame, n ? NULL : (const double[]){60, 50}, 1, 2));
+    }
+    const qd_track_point *points;
+    assert_int_equal(points_of(job, &points), 1);
+    assert_near(hypotf(points->x - 72, points->y - 50), 0, 1);
+    qd_image_free(&frame);
     qd_job_destroy(job);
 }
 
@@ -166,6 +188,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(points_on_texture_an_edge_and_plain_ground_do_not_drift),
+        cmocka_unit_test(a_point_whose_look_changes_slowly_is_kept),
         cmocka_unit_test(points_start_at_their_frames_and_each_loss_has_a_notice),
         cmocka_unit_test(no_corner_crosses_a_cut_however_well_it_tracks_back),
         cmocka_unit_test(bad_points_are_refused_and_the_job_goes_on),

@@ -1,10 +1,10 @@
 /* Capturing and fitting templates, on a plane that is given by a formula: the true pose and the
  * measures of fit are then known exactly. */
-#include <complex.h>
 #include <math.h>
 
 #include "methods/track/steps.h"
 #include "support/check.h"
+#include "track/places.h"
 
 enum { SIDE = 64, REACH = 10, TILE = 2 * REACH + 3, LEVEL = 1, POINTS = 3 };
 
@@ -15,7 +15,7 @@ static double waves(double complex at)
 
 static double complex in_level(qd_pose pose)
 {
-    return CMPLX((pose.x + 0.5) / 2 - 0.5, (pose.y + 0.5) / 2 - 0.5);
+    return complex_of((pose.x + 0.5) / 2 - 0.5, (pose.y + 0.5) / 2 - 0.5);
 }
 
 /* What was at z is now at turn * z + move, in another light. */
@@ -24,7 +24,7 @@ static qd_frame plane_of(double complex turn, double complex move, double gain)
     static float values[SIDE][SIDE];
     for (int y = 0; y < SIDE; y++)
         for (int x = 0; x < SIDE; x++)
-            values[y][x] = (float)(gain * waves((CMPLX(x, y) - move) / turn));
+            values[y][x] = (float)(gain * waves((complex_of(x, y) - move) / turn));
     qd_frame plane = {0};
     assert_true(qd_frame_zeros(&plane, context->gl, SIDE, SIDE, 1));
     qd_frame_set(&plane, (const float *)values);
@@ -39,9 +39,9 @@ static double texture_at(double complex middle)
     double complex skew = 0;
     for (int v = -REACH; v <= REACH; v++) {
         for (int u = -REACH; u <= REACH; u++) {
-            const double complex at = middle + CMPLX(u, v);
+            const double complex at = middle + complex_of(u, v);
             const double complex g =
-                CMPLX(waves(at + 1) - waves(at - 1), waves(at + I) - waves(at - I)) / 2;
+                complex_of(waves(at + 1) - waves(at - 1), waves(at + I) - waves(at - I)) / 2;
             const double window = exp(-2.0 * (u * u + v * v) / (REACH * REACH));
             weight += window;
             trace += window * creal(g * conj(g));
@@ -57,7 +57,7 @@ static void check_templates(const qd_frame *templates, const qd_pose *poses)
     qd_frame_get(templates, (float *)tiles);
     for (int v = 0; v < TILE; v++) {
         for (int u = 0; u < TILE; u++) {
-            const double complex offset = CMPLX(u - REACH - 1, v - REACH - 1);
+            const double complex offset = complex_of(u - REACH - 1, v - REACH - 1);
             assert_near(tiles[v][0][u], waves(in_level(poses[0]) + offset), 1e-3);
             const double complex near_border = in_level(poses[1]) + offset;
             assert_near(tiles[v][1][u], creal(near_border) < 4 ? 1e6 : waves(near_border), 0.6);
@@ -69,7 +69,7 @@ static void check_templates(const qd_frame *templates, const qd_pose *poses)
 static void check_fit(qd_fit fit, double complex place, double complex turn)
 {
     assert_near(cabs(in_level(fit.pose) - place), 0, 0.03);
-    assert_near(cabs(CMPLX(fit.pose.a, fit.pose.b) - turn), 0, 0.008);
+    assert_near(cabs(complex_of(fit.pose.a, fit.pose.b) - turn), 0, 0.008);
     assert_near(fit.correlation, 1, 1e-3);
 }
 
@@ -79,7 +79,7 @@ TEST(a_template_finds_its_pose_in_another_light_even_at_the_border)
     if (gl)
         qd_gl_enter(gl);
     const double complex turn = 1.04 * cexp(0.06 * I);
-    const double complex move = CMPLX(1.7, -2.2);
+    const double complex move = complex_of(1.7, -2.2);
     const qd_pose poses[POINTS] = {{60.5F, 64.5F, 1, 0}, {15.3F, 50.1F, 1, 0}, {70, 70, 0, 0}};
     qd_frame frames[5] = {plane_of(1, 0, 1), plane_of(turn, move, 0.6)};
     qd_frame *list = &frames[2];
