@@ -1,7 +1,7 @@
 # The oracle is also the benchmarks' plain C, which is defined as -O2.
 add_library(oracle STATIC support/oracle.c support/oracle_filter.c support/oracle_retrieval.c
                           support/oracle_motion.c support/oracle_saliency.c support/oracle_stereo.c
-                          support/oracle_variational.c)
+                          support/oracle_shots.c support/oracle_variational.c)
 target_include_directories(oracle PUBLIC . ../src)
 target_compile_options(oracle PRIVATE -O2)
 target_link_libraries(oracle PUBLIC m)
@@ -100,6 +100,11 @@ target_link_libraries(test_interpolate_command PRIVATE video_inspection)
 quadrille_test(stereo oracle cpu gl)
 quadrille_test(stereo results cpu gl)
 quadrille_test(stereo command cpu)
+quadrille_test(shots change cpu gl)
+quadrille_test(shots edits cpu gl)
+quadrille_test(track chosen cpu gl)
+quadrille_test(track templates cpu gl)
+quadrille_test(track command cpu)
 quadrille_test(retrieval methods cpu gl)
 quadrille_test(retrieval files cpu)
 quadrille_test(retrieval command cpu)
@@ -138,7 +143,7 @@ quadrille_test(gl machine cpu)
 
 # Zink runs OpenGL on Vulkan, and queues commands as a GPU's driver does.
 foreach(test IN ITEMS gl.engine gl.stopwatch segment.steps saliency.steps colorize.solver
-                      filter.features motion.variational interpolate.frames retrieval.methods potts.refine
+                      filter.features motion.flow interpolate.frames retrieval.methods potts.refine
                       colorize.recolor colorize.flat cutout.steps cutout.matting)
   string(REPLACE . _ program test_${test})
   add_test(NAME ${test}.zink COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/gl/on_zink.sh

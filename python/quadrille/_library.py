@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Callable
 
 Kind = enum.IntEnum("Kind", "PICTURE LABELS LAYER REGIONS FIELD NUMBERS BANDS MATRIX RANKS MODEL "
-                    "SPACING NODATA TABLE COUNT MEASURE BOX", start=0)
+                    "SPACING NODATA TABLE COUNT MEASURE BOX POINTS", start=0)
 ParamType = enum.IntEnum("ParamType", "INT REAL CHOICE SEED SWITCH", start=0)
 SEQUENCE, BEFOREHAND, HAS_ENERGY, HAS_PAPER, INPUT_FOLLOWS, INPUT_BANDS = 2, 2, 1, 2, 2, 16
 

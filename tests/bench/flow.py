@@ -42,6 +42,10 @@ def mean_of(errors: list[dict[str, float]]) -> dict[str, float]:
     return {name: float(np.mean([of[name] for of in errors])) for name in errors[0]}
 
 
+def with_mean(columns: dict[str, dict[str, float]]) -> dict[str, dict[str, float]]:
+    return {**columns, "Mean": mean_of(list(columns.values()))} if columns else {}
+
+
 def print_columns(title: str, columns: dict[str, dict[str, float]]) -> None:
     print_table(title, ["Method", *columns],
                 [[name, *(f"{column[name]:.2f}" for column in columns.values())]
@@ -52,8 +56,7 @@ def accuracy(bench: Bench) -> None:
     columns = {path.parent.name: errors_on(bench, [path.with_name(f"frame1{n}.png") for n in "01"],
                                            cv2.readOpticalFlow(str(path)))
                for path in data_files("middlebury/*/flow10.flo")}
-    if columns:
-        columns["Mean"] = mean_of(list(columns.values()))
+    columns = with_mean(columns)
     for path in data_files("sintel/*/flow.npz"):
         columns[path.parent.name] = errors_on(
             bench, [path.with_name("first.png"), path.with_name("second.png")],
@@ -110,9 +113,7 @@ def in_between(bench: Bench) -> None:
     columns = {path.parent.name: psnrs_on(bench, [path.with_name(f"frame1{n}.png") for n in "01"],
                                           load(path))
                for path in data_files("middlebury/*/frame10i11.png")}
-    if columns:
-        columns["Mean"] = mean_of(list(columns.values()))
-    print_columns("PSNR of the middle frame", columns)
+    print_columns("PSNR of the middle frame", with_mean(columns))
     print_columns("The same on generated scenes", {
         kind: mean_of([psnrs_on(bench, saved_ends(bench, frames), frames[1])
                        for seed in SEEDS for frames, _ in [scenes.scene(seed, **options)]])

@@ -1,8 +1,8 @@
 """Measures Quadrille beside plain C and its peers, and prints the tables of docs/benchmarks.md.
 
 With QUADRILLE_DATA set to a folder that has bands/, brain/, bsds/, ecssd/, kodak/, middlebury/,
-retrieval/, scribbles/, stack/, stereo/ and video/, those are measured too. ANTs' Atropos is
-measured if it is on the PATH, and dipy if it is installed.
+retrieval/, scribbles/, sintel/, stack/, stereo/ and video/, those are measured too. ANTs' Atropos
+is measured if it is on the PATH, and dipy if it is installed.
 """
 import argparse
 import os
@@ -13,6 +13,7 @@ import binding
 import colorize
 import cutouts
 import files
+import flow
 import gallery
 import limits
 import motion
@@ -22,14 +23,16 @@ import retrieval
 import saliency
 import schedule
 import segment
+import shots
 import stereo
+import track
 import video
 import viewer
 import volumes
 from harness import ROOT, Bench
 
 MODULES = (segment, volumes, potts, cutouts, colorize, saliency, primitives, files, video, motion,
-           stereo, retrieval, schedule, viewer, binding, limits, gallery)
+           flow, track, shots, stereo, retrieval, schedule, viewer, binding, limits, gallery)
 SECTIONS = {name: section for module in MODULES for name, section in module.SECTIONS.items()}
 
 

@@ -280,67 +280,6 @@ TEST(events_have_the_oracles_scores_and_boxes)
     check_events(7); /* so large that the flow stops at half the size */
 }
 
-/* ---- Shots ---------------------------------------------------------------------------------- */
-
-static void check_thumbnail(qd_job *job, const qd_image *frame)
-{
-    qd_image small;
-    assert_ok(qd_job_picture(job, &small));
-    assert_int_equal(small.width, ORACLE_THUMBNAIL_WIDTH);
-    assert_int_equal(small.height, ORACLE_THUMBNAIL_HEIGHT);
-    for (int y = 0; y < small.height; y++)
-        for (int x = 0; x < small.width; x++)
-            for (int c = 0; c < 3; c++)
-                assert_near(pixel_of(&small, x, y)[c], oracle_thumbnail(frame, x, y, c), 0.501);
-    qd_image_free(&small);
-}
-
-/* Returns the number of shots. */
-static int check_shots(oracle_clip clip, double threshold, double ratio)
-{
-    qd_shots_params params;
-    qd_shots_defaults(&params, sizeof params, QD_PRESET_BEST);
-    params.threshold = threshold;
-    params.ratio = ratio;
-    qd_job *job;
-    assert_ok(qd_shots_create(context, &params, &job));
-    for (int n = 0; n < clip.count; n++)
-        assert_ok(qd_job_feed(job, &clip.frames[n]));
-    check_thumbnail(job, &clip.frames[clip.count - 1]);
-    const int *starts;
-    int count;
-    int *expected = calloc((size_t)clip.count, sizeof *expected);
-    assert_ok(qd_shots_starts(job, &starts, &count));
-    assert_int_equal(count, oracle_shots(clip, &params, expected));
-    assert_memory_equal(starts, expected, (size_t)count * sizeof *starts);
-    free(expected);
-    qd_job_destroy(job);
-    return count;
-}
-
-TEST(thumbnails_and_cuts_are_the_oracles)
-{
-    /* Where each frame is in a photo: a slow pan with a flash, a fast one, and two more cuts. */
-    static const int lefts[] = {0,   3,   6,   300, 12, 15, 200, 225,
-                                250, 275, 300, 325, 20, 22, 380, 381};
-    for (int channels = 1; channels <= 4; channels += 3) {
-        qd_image frames[COUNT(lefts)];
-        for (int n = 0; n < COUNT(lefts); n++)
-            frames[n] = cut(load_image(ASSET("astronaut.jpg")), lefts[n], 150, 121, 95, channels);
-        const oracle_clip clip = {frames, COUNT(frames)};
-        const int usual = check_shots(clip, 0.4, 2.5);
-        assert_true(usual > 1 && check_shots(clip, 0.2, 0) > usual);
-
-        /* No call gives the change itself, so find it between two thresholds. */
-        for (int n = 1; n < 8; n++) {
-            const double change = oracle_change(&frames[n], &frames[n + 1]);
-            assert_int_equal(check_shots((oracle_clip){&frames[n], 2}, change * (1 - 1e-4), 0), 2);
-            assert_int_equal(check_shots((oracle_clip){&frames[n], 2}, change * (1 + 1e-4), 0), 1);
-        }
-        free_frames(frames, COUNT(frames));
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -349,7 +288,6 @@ int main(void)
         cmocka_unit_test(silhouettes_are_the_oracles_on_both_backgrounds),
         cmocka_unit_test(a_young_mixture_differs_from_the_oracles_only_in_a_few_ties),
         cmocka_unit_test(events_have_the_oracles_scores_and_boxes),
-        cmocka_unit_test(thumbnails_and_cuts_are_the_oracles),
     };
     return RUN_TESTS(tests);
 }

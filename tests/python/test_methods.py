@@ -98,6 +98,15 @@ def test_a_table_covers_all_frames(name, table, photo, command):
     assert_same(getattr(getattr(qd, name)(iter(frames), device="cpu"), table), "table.csv")
 
 
+def test_chosen_points_are_the_commands_too(photo, command):
+    frames = [np.roll(photo, n, 1) for n in range(14)]
+    command("track", *saved("track", frames), "-o", "table.csv", "--device", "cpu", "--quiet",
+            "--point", "30,20,3", "--point", "20.5,25")
+    found = qd.track(frames, points=[(30, 20, 3), (20.5, 25, 0)], device="cpu").points
+    assert_same(found, "table.csv")
+    assert len(found) == 11 + 14
+
+
 def test_retrieval_is_the_commands_too(photo, command):
     photos = [np.roll(photo, n % 3, 2) // (1 + n % 2) + n for n in range(12)]
     Path("photos").mkdir()

@@ -7,8 +7,6 @@
 
 #include "quadrille.h"
 
-enum { ORACLE_THUMBNAIL_WIDTH = 64, ORACLE_THUMBNAIL_HEIGHT = 40 };
-
 typedef struct oracle_clip {
     const qd_image *frames;
     int count;
@@ -33,14 +31,5 @@ void oracle_silhouettes(oracle_clip clip, const qd_silhouette_params *params, ui
 /* An event for each frame of `watched`. */
 void oracle_events(oracle_clip normal, oracle_clip watched, const qd_events_params *params,
                    qd_event *events);
-
-/* One sample, not yet rounded. */
-double oracle_thumbnail(const qd_image *frame, int x, int y, int channel);
-
-/* How unlike two frames are, as a share of their contrast. */
-double oracle_change(const qd_image *before, const qd_image *after);
-
-/* The first frame of each shot. Returns their number. */
-int oracle_shots(oracle_clip clip, const qd_shots_params *params, int *starts);
 
 #endif

@@ -67,6 +67,8 @@ static void list_options(const qd_method *method, entry *self)
             *next++ = (option){port->flag, OPTION_TEXT, "X,Y[,Z]", port->help, .port = port};
         else if (port->kind == QD_KIND_BOX)
             *next++ = (option){port->flag, OPTION_TEXT, "X,Y,W,H", port->help, .port = port};
+        else if (port->kind == QD_KIND_POINTS)
+            *next++ = (option){port->flag, OPTION_TEXT, "X,Y[,FRAME]", port->help, .port = port};
         else if (port->flag)
             *next++ = (option){port->flag, OPTION_INPUT,
                                is_clip                       ? "VIDEO"

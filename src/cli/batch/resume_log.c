@@ -29,6 +29,8 @@ static uint64_t hash_settings(const request *asked)
         else if (kind < OPTION_INPUT)
             hash = qd_hash_text(hash, asked->options[i]);
     }
+    for (const chosen_point *at = asked->points; at < asked->points + asked->point_count; at++)
+        hash = qd_hash(hash, (double[]){at->x, at->y, at->frame}, sizeof(double[3]));
     for (int i = COMMON_NODATA; i <= COMMON_TIMES; i++)
         if (asked->common[i])
             hash = qd_hash_text(qd_hash_text(hash, common_options[i].name), asked->common[i]);

@@ -152,8 +152,7 @@ static qd_status work_alone(driver *self, qd_image *frame)
                        .flags = QD_INPUT_FOLLOWS | qd_metadata_flags(self->source.metadata)};
     qd_job_expect(self->job, media_length(&self->source));
     qd_status status =
-        name_faulty_file(self, &self->source,
-                         qd_job_feed_inputs(self->job, self->inputs.list, 1 + self->inputs.count));
+        name_faulty_file(self, &self->source, inputs_feed(&self->inputs, &self->source, self->job));
     progress_end(&self->bar);
     qd_image_free(frame);
     if (!self->source.is_moving && !self->asked->command->compares_frames)
@@ -290,6 +289,8 @@ static qd_status drive(driver *self, json_t *report)
         return qd_fail(self->context, QD_ERROR_ARGUMENT,
                        "%s: motion needs a video, and this is one picture",
                        media_path(&self->source));
+    if (!self->is_partial)
+        QD_TRY(inputs_check_end(&self->source));
     if (self->devices)
         describe_devices(self, report);
     return self->devices ? QD_OK : conclude(self, report);
