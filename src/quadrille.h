@@ -628,9 +628,9 @@ QD_API qd_status qd_encoder_open(qd_context *context, const char *path, qd_decod
  * Frames then come `rate` times a second or, if that is 0, `factor` for each of the source's. */
 QD_API qd_status qd_encoder_retime(qd_encoder *encoder, int factor, double rate);
 
-/* What the next frame that is put should show, in frames from the first that the source gave: 2.5
- * is halfway from the third to the fourth. Beyond those that have been read, it is an estimate. */
-QD_API double qd_encoder_position(const qd_encoder *encoder);
+/* Nonzero if a frame is to be put now that the source has given so many `frames`, and has perhaps
+ * ended. `at` is then its time between the last two of those, for qd_job_seek(). */
+QD_API int qd_encoder_is_due(const qd_encoder *encoder, int frames, int has_ended, double *at);
 
 /* Frames have 8 or 16 bits, and all the shape of the first. */
 QD_API qd_status qd_encoder_put(qd_encoder *encoder, const qd_image *frame);

@@ -2,7 +2,7 @@
 // A pixel between two frames, from the colours at both ends of its move.
 
 #include "interpolate/store.glsl"
-#include "interpolate/visible.glsl"
+#include "interpolate/between.glsl"
 
 const float COLOUR_TOLERANCE = 30.0 / 255.0;
 
@@ -36,7 +36,7 @@ float gather(vec2 pixel, vec2 move, inout vec4 sum)
     vec4 earlier = colourAt(first, start), later = colourAt(second, end);
     vec3 gap = (earlier - later).rgb / (COLOUR_TOLERANCE * range);
     vec2 weights = vec2(1.0 - at, at) * (vec2(insideness(start), insideness(end)) + 1e-3) *
-                   (vec2(visible(end, 1), visible(start, 0)) + 0.3) / (1.0 + dot(gap, gap));
+                   (vec2(visibleAt(end, 1), visibleAt(start, 0)) + 0.3) / (1.0 + dot(gap, gap));
     sum += weights.x * earlier + weights.y * later;
     return weights.x + weights.y;
 }

@@ -79,7 +79,7 @@ typedef struct mode {
     const char *stage;           /* replaces the report's, or NULL */
     const char *short_title;     /* for the panel's list, or NULL */
     bool needs_video;
-    bool takes_pair;    /* the method's second input is the second file of a pair in the list */
+    bool takes_pair;    /* its second input, or frame, is the second file of a pair in the list */
     bool defers_finals; /* its views' final outputs are made in the background */
     painting paints;
     /* Of a mode that paints: the method's input and output, the viewer's flag, and the suffix of

@@ -120,9 +120,12 @@ const qd_port *picture_output(const qd_method *method)
     return qd_method_output(method, i);
 }
 
-/* Whether it has a command that needs so many pictures and nothing else, and makes a picture. */
+/* Whether it has a command that needs so many pictures and nothing else, and makes a picture. What
+ * lies between two frames is best seen on a pair, where the time can be stepped through. */
 static bool makes_picture_of(const qd_method *method, int pictures)
 {
+    if (qd_method_can(method, QD_SEEKS))
+        return pictures == 2;
     const qd_port *port;
     int i = 0;
     for (; (port = qd_method_input(method, i)); i++)
@@ -144,7 +147,8 @@ static mode plain_mode(const qd_method *method)
                  method->name,
                  method->name,
                  .most_pixels = {1 << 19, 1 << 22},
-                 .needs_video = method->feeding == QD_FEEDING_SEQUENCE,
+                 .needs_video =
+                     method->feeding == QD_FEEDING_SEQUENCE && !makes_picture_of(method, 2),
                  .takes_pair = makes_picture_of(method, 2)};
     const qd_port *port;
     for (int i = 0, count = 0; count < MAX_VIEWS && (port = qd_method_output(method, i)); i++)

@@ -27,8 +27,12 @@ static qd_status feed_image(run *self, const inputs *given)
     int count = 1;
     if (self->settings.mode->paints && has_marks(given->strokes))
         all[count++] = (qd_input){self->settings.mode->strokes, given->strokes};
-    if (self->settings.mode->takes_pair)
+    if (self->settings.mode->takes_pair && self->settings.method->feeding == QD_FEEDING_SEQUENCE) {
+        QD_TRY(qd_job_feed_inputs(self->job, all, 1));
+        all[0].image = given->second;
+    } else if (self->settings.mode->takes_pair) {
         all[count++] = (qd_input){qd_method_input(self->settings.method, 1)->name, given->second};
+    }
     if (given->previous)
         all[count++] = (qd_input){"start", given->previous};
     if (bounds->width > 0)

@@ -26,9 +26,9 @@ static const budget budgets[] = {
     {"colorize", 15, 1700},
     {"superpixels", 2, 40},
     {"edges", 5, 50},
-    {"flow", 1, 400, {{"method", "lucas-kanade"}}},
-    {"flow", 1, 1250}, /* 1000 of them on levels of 128x128 or less */
-    {"interpolate", 2, 800},
+    {"flow", 1, 400, {{"method", "lucas-kanade"}, {"iterations", "4"}}},
+    {"flow", 1, 1520}, /* 1300 of them on levels of 128x128 or less */
+    {"interpolate", 2, 950},
     {"track", 4, 45},
     {"events", 2, 400},
     {"stereo", 1, 130},

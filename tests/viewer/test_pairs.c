@@ -39,9 +39,17 @@ TEST(a_missing_or_unsuited_second_picture_is_told)
     assert_int_equal(unequal.status, 1);
 }
 
+TEST(the_time_between_two_frames_is_stepped_through)
+{
+    const outcome saved = view("down s", "left.png", "right.png", "--mode", "interpolate");
+    assert_contains(saved.out,
+                    "quadrille interpolate left.png right.png -o left-interpolate.png --at 0.");
+    assert_command_writes_the_same(saved.out, "left-interpolate.png");
+}
+
 TEST(m_reaches_it_last_and_only_with_two_pictures)
 {
-    assert_contains(view("m", "left.png", "right.png", "--mode", "cutout", "--json").out,
+    assert_contains(view("m m", "left.png", "right.png", "--mode", "cutout", "--json").out,
                     "\"stereo\"");
     assert_contains(view("m", "left.png", "--mode", "cutout", "--json").out, "\"kmeans\"");
 }
@@ -52,6 +60,7 @@ int main(void)
         cmocka_unit_test(it_shows_and_saves_what_the_command_writes),
         cmocka_unit_test(the_files_go_in_twos_and_a_dropped_one_completes_a_pair),
         cmocka_unit_test(a_missing_or_unsuited_second_picture_is_told),
+        cmocka_unit_test(the_time_between_two_frames_is_stepped_through),
         cmocka_unit_test(m_reaches_it_last_and_only_with_two_pictures),
     };
     return RUN_TESTS(tests);

@@ -221,7 +221,8 @@ TEST(strokes_and_boxes_that_do_not_suit_get_one_line)
     assert_refusal(quadrille("view", "e.png", "--box", "118,0,9,9", "--keys", "q"), 1,
                    "the box must hold at least 3 pixels each way, not 2x9");
     assert_refusal(quadrille("view", "--box", "1,2,3"), 2, "--box must be X,Y,WIDTH,HEIGHT");
-    assert_refusal(quadrille("view", "--mode", "cut"), 2, "cutout or stereo, not 'cut'");
+    assert_refusal(quadrille("view", "--mode", "cut"), 2,
+                   "cutout, interpolate or stereo, not 'cut'");
 }
 
 TEST(flags_are_kept_and_a_failed_run_fails_the_replay)

@@ -148,16 +148,14 @@ static qd_status write_picture(writers *self, qd_job *job, int index)
  */
 static qd_status write_retimed(writers *self, qd_job *job, int index, bool is_end)
 {
-    const int latest = self->source->count - 1;
-    for (;;) {
-        const double position = qd_encoder_position(self->encoders[index]);
-        if (is_end ? position >= latest + 1 : position > latest)
-            return QD_OK;
+    double at;
+    while (qd_encoder_is_due(self->encoders[index], self->source->count, is_end, &at)) {
         qd_image picture;
-        QD_TRY(qd_job_seek(job, qd_clamp(position - (latest - 1), 0, 1)));
+        QD_TRY(qd_job_seek(job, at));
         QD_TRY(qd_job_output_image(job, picture_port(self->source->asked, index)->name, &picture));
         QD_TRY(put_picture(self, index, &picture));
     }
+    return QD_OK;
 }
 
 qd_status write_everywhere(writers *self, const qd_image *picture)

@@ -44,7 +44,7 @@ double qd_decoder_time(const qd_decoder *decoder, int frame) { return NAN; }
 double qd_decoder_interval(qd_decoder *decoder) { return 0; }
 void qd_decoder_close(qd_decoder *decoder) {}
 qd_status qd_encoder_retime(qd_encoder *encoder, int factor, double rate) { return QD_ERROR_ARGUMENT; }
-double qd_encoder_position(const qd_encoder *encoder) { return NAN; }
+int qd_encoder_is_due(const qd_encoder *encoder, int frames, int has_ended, double *at) { return 0; }
 void qd_encoder_defer(qd_encoder *encoder, qd_drafts *drafts) {}
 void qd_encoder_set_top_row(qd_encoder *encoder, int row) {}
 qd_status qd_encoder_give(qd_encoder *encoder, qd_image *frame) { return QD_ERROR_ARGUMENT; }

@@ -1,11 +1,11 @@
 /* Writing video: the caller's side, and the thread that feeds the muxer. */
 #include <fcntl.h>
-#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/image.h"
+#include "core/numeric.h"
 #include "engine/context.h"
 #include "media/video/muxer.h"
 #include "media/video/pace.h"
@@ -131,9 +131,13 @@ qd_status qd_encoder_retime(qd_encoder *encoder, int factor, double rate)
     return QD_OK;
 }
 
-double qd_encoder_position(const qd_encoder *encoder)
+int qd_encoder_is_due(const qd_encoder *encoder, int frames, int has_ended, double *at)
 {
-    return encoder ? qd_pace_position(&encoder->pace) : NAN;
+    if (!encoder || !at)
+        return 0;
+    const double position = qd_pace_position(&encoder->pace);
+    *at = qd_clamp(position - frames + 2, 0, 1);
+    return has_ended ? position < frames : position + 1 <= frames;
 }
 
 void qd_encoder_defer(qd_encoder *encoder, qd_drafts *drafts)
@@ -230,7 +234,7 @@ qd_status qd_encoder_finish(qd_encoder *encoder)
                        "%s: the video has no frames, or has ended", encoder->path);
     encoder->keeps_all_sound =
         encoder->source &&
-        qd_decoder_ends_after(encoder->source, (int)qd_encoder_position(encoder));
+        qd_decoder_ends_after(encoder->source, (int)qd_pace_position(&encoder->pace));
     push_with_sound(encoder, &(qd_timed_frame){0});
     end_thread(encoder);
     const int error = qd_av_io_close(&encoder->muxer.io);

@@ -16,7 +16,8 @@ typedef struct qd_pace {
 /* The origin as the output has it. It borrows from the source's. */
 qd_origin qd_pace_origin(const qd_pace *self);
 
-/* As qd_encoder_position(). */
+/* What the next frame shows, in frames from the first that the source gave: 2.5 is halfway from the
+ * third to the fourth. Beyond those that have been read, it is an estimate. */
 double qd_pace_position(const qd_pace *self);
 
 /* Sets the next frame's time and duration, in the output's time base and from its time 0, which is

@@ -38,8 +38,9 @@ typedef struct interpolator {
     qd_variational motion;
     qd_scene_change scenes;
     qd_frame colours[2]; /* of the earlier frame and the later */
-    qd_image shape;      /* that can hold either */
-    qd_image latest;     /* the later one's own */
+    qd_frame visible;
+    qd_image shape;  /* that can hold either */
+    qd_image latest; /* the later one's own */
     double at;
     bool is_cut;
     int cuts;
@@ -55,6 +56,16 @@ static qd_image shape_for_both(const qd_image *one, const qd_image *other)
     const int colours = qd_max(one->channels, other->channels) >= 3 ? 3 : 1;
     return (qd_image){one->width, one->height, colours + (qd_has_alpha(one) || qd_has_alpha(other)),
                       one->sample > other->sample ? one->sample : other->sample};
+}
+
+static bool find_motion(interpolator *self)
+{
+    const qd_job *job = &self->job;
+    if (!qd_variational_solve(&self->motion, self->params.smoothness, self->params.iterations) ||
+        !qd_frame_reserve(&self->visible, job->gl, (qd_image){job->width, job->height, 2, QD_F32}))
+        return false;
+    steps_for(job)->visible(&self->motion.flows, &self->visible);
+    return true;
 }
 
 static bool take(interpolator *self, const qd_frame *frame)
@@ -75,8 +86,7 @@ static bool take(interpolator *self, const qd_frame *frame)
         return false;
     self->cuts += self->is_cut;
     return qd_variational_advance(&self->motion, job->gl, frame) &&
-           (self->is_cut ||
-            qd_variational_solve(&self->motion, self->params.smoothness, self->params.iterations));
+           (self->is_cut || find_motion(self));
 }
 
 static qd_status feed(qd_job *job, const qd_value *inputs)
@@ -91,6 +101,7 @@ static void clear(qd_job *job)
     qd_scene_change_free(&self->scenes);
     qd_frame_clear(&self->colours[0]);
     qd_frame_clear(&self->colours[1]);
+    qd_frame_clear(&self->visible);
 }
 
 static void seek(qd_job *job, double at)
@@ -115,7 +126,7 @@ static bool draw(const interpolator *self, const qd_frame *picture)
         steps->copy(&self->colours[job->feeds < 2 || self->at > 0.5], picture);
         return true;
     }
-    const qd_between between = {self->colours, &self->motion.flows, (float)self->at,
+    const qd_between between = {self->colours, &self->motion.flows, &self->visible, (float)self->at,
                                 picture->levels.white - picture->levels.black};
     qd_frame sums = {0};
     if (!qd_frame_zeros(&sums, job->gl, qd_divide_up(job->width, QD_SPLAT_STEP),

@@ -73,26 +73,36 @@ QD_INLINE float square_of(point move)
     return move.x * move.x + move.y * move.y;
 }
 
-QD_INLINE point nearest_pixel(const qd_frame *flows, point place)
-{
-    return (point){(float)qd_nearest(place.x, flows->image.width),
-                   (float)qd_nearest(place.y, flows->image.height)};
-}
-
 QD_INLINE point move_at(const qd_frame *flows, point place, int direction)
 {
-    const int x = qd_nearest(place.x, flows->image.width);
-    const int y = qd_nearest(place.y, flows->image.height);
-    return (point){qd_moves(flows, y, direction, 0)[x], qd_moves(flows, y, direction, 1)[x]};
+    const int width = flows->image.width;
+    const float *moves = qd_moves(flows, 0, direction, 0);
+    const int at =
+        4 * width * qd_nearest(place.y, flows->image.height) + qd_nearest(place.x, width);
+    return (point){moves[at], moves[at + 2 * width]};
 }
 
-/* Of that frame's pixel in the other frame. */
-QD_INLINE float visibility(const qd_frame *flows, point place, int direction)
+/* In memory a row has the earlier frame's values, and then the later's. */
+QD_VECTORISED static void find_visible_row(const qd_frame *flows, const qd_frame *visible, int y)
 {
-    const point move = move_at(flows, place, direction);
-    const point end = along(nearest_pixel(flows, place), move, 1);
-    const point miss = along(move, move_at(flows, end, !direction), 1);
-    return qd_insideness(flows, end.x, end.y) * qd_agreement(miss.x, miss.y, 3);
+    for (int frame = 0; frame < 2; frame++)
+        qd_visibility_row(flows, y, frame, 3,
+                          qd_frame_row(visible, y) + frame * flows->image.width);
+}
+
+static void find_visible(const qd_frame *flows, const qd_frame *visible)
+{
+#pragma omp parallel for
+    for (int y = 0; y < flows->image.height; y++)
+        find_visible_row(flows, visible, y);
+}
+
+QD_INLINE float visible_at(const qd_frame *visible, point place, int frame)
+{
+    const int width = visible->image.width;
+    return qd_frame_row(visible,
+                        0)[(2 * qd_nearest(place.y, visible->image.height) + frame) * width +
+                           qd_nearest(place.x, width)];
 }
 
 /* One thread adds, so that the order of the sums is fixed. */
@@ -107,12 +117,12 @@ QD_VECTORISED static void splat(const qd_between *between, const qd_frame *sums)
             const point end = along(start, move, direction ? 1 - between->at : between->at);
             if (qd_insideness(&flows, end.x, end.y) == 0)
                 continue;
-            const float weight =
-                (visibility(&flows, start, direction) + 0.01F) * sqrtf(1 + square_of(move));
+            const float weight = (visible_at(between->visible, start, direction) + 0.01F) *
+                                 sqrtf(1 + square_of(move));
             const float signed_weight = direction ? -weight : weight;
-            const point pixel = nearest_pixel(&flows, end);
+            const int row = qd_nearest(end.y, flows.image.height) / QD_SPLAT_STEP;
             ((qd_four *)qd_frame_row(sums,
-                                     (int)pixel.y / QD_SPLAT_STEP))[(int)pixel.x / QD_SPLAT_STEP] +=
+                                     row))[qd_nearest(end.x, flows.image.width) / QD_SPLAT_STEP] +=
                 (qd_four){signed_weight * move.x, signed_weight * move.y, weight, 0};
         }
     }
@@ -130,70 +140,113 @@ QD_INLINE qd_four sharp_weights(float t)
 
 QD_INLINE qd_four colour_at(const qd_frame *colours, point place)
 {
-    const int last = colours->image.width - 1;
-    const float x = qd_least(qd_most(place.x, 0), (float)last);
-    const float y = qd_least(qd_most(place.y, 0), (float)(colours->image.height - 1));
+    const int width = colours->image.width;
+    const int last_y = colours->image.height - 1;
+    const float x = qd_least(qd_most(place.x, 0), (float)(width - 1));
+    const float y = qd_least(qd_most(place.y, 0), (float)last_y);
     const qd_four across = sharp_weights(x - (float)(int)x);
     const qd_four down = sharp_weights(y - (float)(int)y);
-    const int at[] = {qd_max((int)x - 1, 0), (int)x, qd_min((int)x + 1, last),
-                      qd_min((int)x + 2, last)};
+    const qd_four *all = (const qd_four *)qd_frame_row(colours, 0);
+    const int at[] = {qd_max((int)x - 1, 0), (int)x, qd_min((int)x + 1, width - 1),
+                      qd_min((int)x + 2, width - 1)};
+    const int rows[] = {qd_max((int)y - 1, 0), (int)y, qd_min((int)y + 1, last_y),
+                        qd_min((int)y + 2, last_y)};
     qd_four sum = {0};
     for (int j = 0; j < 4; j++) {
-        const qd_four *row = (const qd_four *)qd_frame_near(colours, 0, (int)y - 1 + j);
+        const qd_four *row = all + rows[j] * width;
         sum += down[j] * ((across[0] * row[at[0]] + across[1] * row[at[1]]) +
                           (across[2] * row[at[2]] + across[3] * row[at[3]]));
     }
     return sum;
 }
 
-/* Adds both frames' colours along a move to `sum`, and returns their weight. */
-QD_INLINE float gather(const qd_between *between, point pixel, point move, qd_four *sum)
+/* What a block of pixels is blended from. The loops that fill it in vectorise. */
+typedef struct block_plan {
+    float splatted[3][BLOCK];
+    float right[2][BLOCK], down[2][BLOCK]; /* the move by each direction's flow */
+    float weights[2][2][BLOCK];            /* for each move, of each frame */
+    int move_count[BLOCK];
+} block_plan;
+
+QD_INLINE void sum_splats(const qd_frame *sums, int first, int y, int count, block_plan *plan)
 {
-    const qd_frame *flows = between->flows;
-    const point ends[] = {along(pixel, move, -between->at), along(pixel, move, 1 - between->at)};
-    const qd_four colours[] = {colour_at(&between->colours[0], ends[0]),
-                               colour_at(&between->colours[1], ends[1])};
-    const qd_four gap = (colours[0] - colours[1]) * (255.0F / 30 / between->range);
-    const float match = 1 / (1 + gap[0] * gap[0] + gap[1] * gap[1] + gap[2] * gap[2]);
-    float total = 0;
-    for (int i = 0; i < 2; i++) {
-        const float weight = match * (i ? between->at : 1 - between->at) *
-                             (qd_insideness(flows, ends[i].x, ends[i].y) + 1e-3F) *
-                             (visibility(flows, ends[!i], !i) + 0.3F);
-        *sum += weight * colours[i];
-        total += weight;
+    qd_four columns[BLOCK / QD_SPLAT_STEP + 2] = {{0}};
+    for (int i = 0; i < qd_divide_up(count, QD_SPLAT_STEP) + 2; i++)
+        for (int j = -1; j <= 1; j++)
+            columns[i] += *(const qd_four *)qd_frame_near(sums, first / QD_SPLAT_STEP + i - 1,
+                                                          y / QD_SPLAT_STEP + j);
+    for (int i = 0; i < count; i++) {
+        const qd_four *near = columns + i / QD_SPLAT_STEP;
+        const qd_four sum = near[0] + near[1] + near[2];
+        for (int c = 0; c < 3; c++)
+            plan->splatted[c][i] = sum[c];
     }
-    return total;
 }
 
-QD_INLINE qd_four blend_pixel(const qd_between *between, qd_four splatted, point pixel)
+QD_INLINE void find_moves(const qd_between *between, int first, int y, int count, block_plan *plan)
 {
-    point moves[2];
+    const qd_frame flows = *between->flows;
     for (int direction = 0; direction < 2; direction++) {
         const float sign = direction ? -1 : 1;
-        const point guess =
-            splatted[2] > 0 ? (point){splatted[0] / splatted[2], splatted[1] / splatted[2]}
-                            : along((point){0}, move_at(between->flows, pixel, direction), sign);
-        const point end = along(pixel, guess, (float)direction - between->at);
-        moves[direction] = along((point){0}, move_at(between->flows, end, direction), sign);
+        const float share = (float)direction - between->at;
+        const float *right = qd_moves(&flows, y, direction, 0) + first;
+        const float *down = qd_moves(&flows, y, direction, 1) + first;
+        for (int i = 0; i < count; i++) {
+            const float total = plan->splatted[2][i];
+            const float own = total > 0 ? 0 : sign;
+            const float scale = 1 / qd_most(total, 1e-6F);
+            const point guess = {plan->splatted[0][i] * scale + own * right[i],
+                                 plan->splatted[1][i] * scale + own * down[i]};
+            const point move = move_at(
+                &flows, along((point){(float)(first + i), (float)y}, guess, share), direction);
+            plan->right[direction][i] = sign * move.x;
+            plan->down[direction][i] = sign * move.y;
+        }
     }
-    const point gap = along(moves[1], moves[0], -1);
-    const bool are_alike = square_of(gap) < 0.25F;
-    moves[0] = along(moves[0], gap, are_alike ? 0.5F : 0);
-    qd_four sum = {0};
-    float total = 0;
-    for (int i = 0; i < (are_alike ? 1 : 2); i++)
-        total += gather(between, pixel, moves[i], &sum);
-    return sum / total;
+    for (int i = 0; i < count; i++) {
+        const point gap = {plan->right[1][i] - plan->right[0][i],
+                           plan->down[1][i] - plan->down[0][i]};
+        const float toward = square_of(gap) < 0.25F ? 0.5F : 0;
+        plan->right[0][i] += toward * gap.x;
+        plan->down[0][i] += toward * gap.y;
+        plan->move_count[i] = toward > 0 ? 1 : 2;
+    }
 }
 
-QD_INLINE qd_four splatted_near(const qd_frame *sums, int x, int y)
+QD_INLINE void weigh_frames(const qd_between *between, int first, int y, int count,
+                            block_plan *plan)
+{
+    const qd_frame visible = *between->visible;
+    const float at = between->at;
+    for (int n = 0; n < 2; n++) {
+        for (int i = 0; i < count; i++) {
+            const point pixel = {(float)(first + i), (float)y};
+            const point move = {plan->right[n][i], plan->down[n][i]};
+            const point start = along(pixel, move, -at);
+            const point end = along(pixel, move, 1 - at);
+            plan->weights[n][0][i] = (1 - at) *
+                                     (qd_insideness(&visible, start.x, start.y) + 1e-3F) *
+                                     (visible_at(&visible, end, 1) + 0.3F);
+            plan->weights[n][1][i] = at * (qd_insideness(&visible, end.x, end.y) + 1e-3F) *
+                                     (visible_at(&visible, start, 0) + 0.3F);
+        }
+    }
+}
+
+QD_INLINE qd_four blend_pixel(const qd_between *between, const block_plan *plan, int i, point pixel)
 {
     qd_four sum = {0};
-    for (int j = -1; j <= 1; j++)
-        for (int i = -1; i <= 1; i++)
-            sum += *(const qd_four *)qd_frame_near(sums, x + i, y + j);
-    return sum;
+    float total = 0;
+    for (int n = 0; n < plan->move_count[i]; n++) {
+        const point move = {plan->right[n][i], plan->down[n][i]};
+        const qd_four earlier = colour_at(&between->colours[0], along(pixel, move, -between->at));
+        const qd_four later = colour_at(&between->colours[1], along(pixel, move, 1 - between->at));
+        const qd_four gap = (earlier - later) * (255.0F / 30 / between->range);
+        const float match = 1 / (1 + gap[0] * gap[0] + gap[1] * gap[1] + gap[2] * gap[2]);
+        sum += match * (plan->weights[n][0][i] * earlier + plan->weights[n][1][i] * later);
+        total += match * (plan->weights[n][0][i] + plan->weights[n][1][i]);
+    }
+    return sum / total;
 }
 
 QD_VECTORISED static void blend_row(const qd_between *between, const qd_frame *sums,
@@ -201,11 +254,13 @@ QD_VECTORISED static void blend_row(const qd_between *between, const qd_frame *s
 {
     for (int first = 0; first < picture->width; first += BLOCK) {
         const qd_image block = block_of(picture, first, y);
+        block_plan plan;
         qd_four colours[BLOCK];
-        for (int i = 0, x = first; i < block.width; i++, x++)
-            colours[i] =
-                blend_pixel(between, splatted_near(sums, x / QD_SPLAT_STEP, y / QD_SPLAT_STEP),
-                            (point){(float)x, (float)y});
+        sum_splats(sums, first, y, block.width, &plan);
+        find_moves(between, first, y, block.width, &plan);
+        weigh_frames(between, first, y, block.width, &plan);
+        for (int i = 0; i < block.width; i++)
+            colours[i] = blend_pixel(between, &plan, i, (point){(float)(first + i), (float)y});
         store_block(colours, &block);
     }
 }
@@ -217,4 +272,5 @@ static void blend(const qd_between *between, const qd_frame *sums, const qd_fram
         blend_row(between, sums, &picture->image, y);
 }
 
-const qd_interpolate_steps qd_interpolate_cpu_steps = {take_colours, splat, blend, copy};
+const qd_interpolate_steps qd_interpolate_cpu_steps = {take_colours, find_visible, splat, blend,
+                                                       copy};

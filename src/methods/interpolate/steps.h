@@ -11,12 +11,14 @@ enum { QD_SPLAT_STEP = 2 };
 typedef struct qd_between {
     const qd_frame *colours; /* of both frames: float RGBA, times its opacity */
     const qd_frame *flows;
+    const qd_frame *visible; /* for each frame, from 0 to 1: whether the other shows that pixel */
     float at;
     float range; /* from black to white */
 } qd_between;
 
 typedef struct qd_interpolate_steps {
     void (*colours)(const qd_frame *frame, const qd_frame *colours);
+    void (*visible)(const qd_frame *flows, const qd_frame *visible);
     /* Adds up weighted moves and their weights, in three of four float channels. */
     void (*splat)(const qd_between *between, const qd_frame *sums);
     void (*blend)(const qd_between *between, const qd_frame *sums, const qd_frame *picture);

@@ -55,21 +55,14 @@ QD_INLINE void warp(const band *self, int y)
 {
     const qd_frame other = self->other->luma;
     const int width = self->width;
-    const float *u = qd_moves(self->flows, y, self->direction, 0);
-    const float *v = qd_moves(self->flows, y, self->direction, 1);
     const float *luma = qd_frame_row(&self->own->luma, y);
-    const float *back = qd_moves(self->flows, 0, !self->direction, 0);
     float *mean = ring_row(self, y) + MEAN * self->pitch;
     float *change = mean + self->pitch;
-    float *seen = change + self->pitch;
-    qd_warp_row(&other, y, u, v, 1, change);
+    qd_warp_row(&other, y, qd_moves(self->flows, y, self->direction, 0),
+                qd_moves(self->flows, y, self->direction, 1), 1, change);
+    qd_visibility_row(self->flows, y, self->direction, 1.5F, change + self->pitch);
 #pragma omp simd
     for (int x = 0; x < width; x++) {
-        const float to_x = (float)x + u[x];
-        const float to_y = (float)y + v[x];
-        const int at = 4 * width * qd_nearest(to_y, other.image.height) + qd_nearest(to_x, width);
-        seen[x] = qd_insideness(&other, to_x, to_y) *
-                  qd_agreement(u[x] + back[at], v[x] + back[at + 2 * width], 1.5F);
         mean[x] = (change[x] + luma[x]) / 2;
         change[x] -= luma[x];
     }

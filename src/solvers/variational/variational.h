@@ -53,12 +53,26 @@ QD_INLINE float qd_insideness(const qd_frame *frame, float x, float y)
     return qd_saturate(1 - 2 * beyond);
 }
 
-/* From 1, where a move and the other direction's move back cancel, to 0 where they miss by far more
- * than the tolerance. */
-QD_INLINE float qd_agreement(float miss_x, float miss_y, float tolerance)
+/* For a row of one direction: from 1, where the other direction's move back cancels a pixel's, to 0
+ * where it misses by far more than the tolerance, or the move leaves the picture. */
+QD_INLINE void qd_visibility_row(const qd_frame *flows, int y, int direction, float tolerance,
+                                 float *visible)
 {
-    const float ratio = (miss_x * miss_x + miss_y * miss_y) / (tolerance * tolerance);
-    return 1 / (1 + ratio * ratio);
+    const qd_frame own = *flows;
+    const int width = own.image.width;
+    const float *u = qd_moves(flows, y, direction, 0);
+    const float *v = qd_moves(flows, y, direction, 1);
+    const float *back = qd_moves(flows, 0, !direction, 0);
+#pragma omp simd
+    for (int x = 0; x < width; x++) {
+        const float to_x = (float)x + u[x];
+        const float to_y = (float)y + v[x];
+        const int at = 4 * width * qd_nearest(to_y, own.image.height) + qd_nearest(to_x, width);
+        const float miss_x = u[x] + back[at];
+        const float miss_y = v[x] + back[at + 2 * width];
+        const float ratio = (miss_x * miss_x + miss_y * miss_y) * (1 / (tolerance * tolerance));
+        visible[x] = qd_insideness(&own, to_x, to_y) / (1 + ratio * ratio);
+    }
 }
 
 #endif

@@ -4,10 +4,11 @@
 
 const int SPLAT_STEP = 2;
 
+uniform sampler2D visible;
 uniform float at; // the time, from 0 at the first frame to 1 at the second
 
-// Of that frame's pixel in the other frame.
-float visible(vec2 place, int direction)
+// Whether the other frame shows that frame's pixel.
+float visibleAt(vec2 place, int frame)
 {
-    return visibility(vec2(nearest(flows, place)), moveAt(place, direction), direction, 3.0);
+    return texelFetch(visible, nearest(visible, place), 0)[frame];
 }
