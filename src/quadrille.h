@@ -1314,9 +1314,9 @@ typedef struct qd_flow_params {
     double sigma; /* of Lucas-Kanade's window; default 2.5 */
     /* Its pull toward the neighbours' flow, where there is no texture. The default is 0.2. */
     double damping;
-    int iterations;        /* at each level of the pyramid; default 5, or 4 in the paper preset */
+    int iterations;        /* at each level of the pyramid; default 4 */
     double full_speed;     /* at which the colours saturate; default 0, for the fastest so far */
-    qd_flow_method method; /* default auto, or Lucas-Kanade in the paper preset */
+    qd_flow_method method; /* default auto; Lucas-Kanade in the paper preset, and before 0.2 */
     double smoothness;     /* the price of a change in variational flow; default 1 */
 } qd_flow_params;
 

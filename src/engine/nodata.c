@@ -40,6 +40,21 @@ qd_status qd_nodata_hide(qd_context *context, qd_gl *gl, const qd_description *d
     return status;
 }
 
+bool qd_nodata_follow(qd_nodata *found, const qd_frame *output)
+{
+    const float least_opacity = 0.25F;
+    const qd_image *image = &output->image;
+    found->had_alpha = false;
+    if (!qd_frame_reserve(&found->mask, output->gl,
+                          (qd_image){image->width, image->height, 1, QD_U8}))
+        return false;
+    if (output->gl)
+        qd_mask_by_opacity_gl(output, least_opacity, found->mask.texture);
+    else
+        qd_mask_by_opacity_cpu(image, least_opacity, &found->mask.image);
+    return true;
+}
+
 static qd_status restore(qd_context *context, qd_nodata *found, const qd_frame *output,
                          qd_restoring how, qd_frame *restored)
 {

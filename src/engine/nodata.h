@@ -16,6 +16,10 @@ typedef struct qd_nodata {
 qd_status qd_nodata_hide(qd_context *context, qd_gl *gl, const qd_description *description,
                          qd_value *input, qd_nodata *found);
 
+/* For an output in which the no-data has moved: replaces the mask by where that frame is mostly
+ * transparent. False when out of memory. */
+bool qd_nodata_follow(qd_nodata *found, const qd_frame *output);
+
 /* Replaces an output's frame, if the input had no-data. */
 qd_status qd_nodata_restore(qd_context *context, qd_nodata *found, const qd_port *port,
                             qd_frame *output);

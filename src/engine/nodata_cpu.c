@@ -109,6 +109,14 @@ qd_status qd_hide_nodata_cpu(qd_context *context, const qd_image *image, qd_hidi
     return QD_OK;
 }
 
+void qd_mask_by_opacity_cpu(const qd_image *image, float least, const qd_image *mask)
+{
+#pragma omp parallel for
+    for (int y = 0; y < image->height; y++)
+        for (int x = 0; x < image->width; x++)
+            qd_store_sample(mask, x, y, 0, qd_opacity(image, x, y) >= least ? 255 : 0);
+}
+
 void qd_restore_nodata_cpu(const qd_image *image, const qd_image *mask, qd_restoring how,
                            const qd_image *restored)
 {

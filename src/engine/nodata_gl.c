@@ -50,6 +50,15 @@ void qd_hide_nodata_gl(const qd_frame *image, qd_hiding how, qd_texture *mask, q
     push(image, levels[0], how, hidden);
 }
 
+void qd_mask_by_opacity_gl(const qd_frame *image, float least, qd_texture *mask)
+{
+    qd_gl_run(image->gl,
+              &(qd_pass){.shader = "nodata/opaque.frag",
+                         .inputs = {{"image", image->texture}},
+                         .uniforms = {{"channels", &image->image.channels}, {"least", &least}},
+                         .target = mask});
+}
+
 void qd_restore_nodata_gl(const qd_frame *image, const qd_texture *mask, qd_restoring how,
                           qd_texture *restored)
 {

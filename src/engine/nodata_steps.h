@@ -27,4 +27,7 @@ void qd_restore_nodata_cpu(const qd_image *image, const qd_image *mask, qd_resto
 void qd_restore_nodata_gl(const qd_frame *image, const qd_texture *mask, qd_restoring how,
                           qd_texture *restored);
 
+void qd_mask_by_opacity_cpu(const qd_image *image, float least, const qd_image *mask);
+void qd_mask_by_opacity_gl(const qd_frame *image, float least, qd_texture *mask);
+
 #endif

@@ -59,7 +59,8 @@ static const mode numbered[NUMBERED_MODES] = {
      .most_pixels = {1 << 18, 1 << 21},
      .views = {{"silhouette", "silhouette", LOOK_DIMMED},
                {"track", "drawn", LOOK_PHOTO, .method = "track"},
-               {"flow", "colours", LOOK_COLOURS, .method = "flow"}},
+               {"flow", "colours", LOOK_COLOURS, .method = "flow"},
+               {"occlusion", "occlusion", LOOK_DIMMED, .method = "flow"}},
      .knobs = {{"deviations", "Deviations", STOPS(2, 2.5, 3, 3.5, 4, 5, 7, 10)}},
      .warmup = {{"deviations", "1"}}},
     {'b', "convex", "Convex, with a bound", SEGMENTATION("ice", "convex"), .short_title = "Convex"},
@@ -158,6 +159,9 @@ static mode plain_mode(const qd_method *method)
     for (int i = 0, count = 0; count < KNOBS && (param = qd_method_param(method, i)); i++)
         if (param->type <= QD_PARAM_REAL && !param->needs)
             made.knobs[count++] = (knob){param->name, param->name};
+    static const double eighths[] = {0, 0.125, 0.25, 0.375, 0.5, 0.625, 0.75, 0.875, 1};
+    if (qd_method_can(method, QD_SEEKS))
+        made.knobs[ARROW_KNOB] = (knob){"at", "Time", eighths, QD_COUNT(eighths)};
     if (qd_method_can(method, QD_ITERATES))
         made.warmup[0] = (qd_setting){"iterations", "1"};
     return made;

@@ -85,7 +85,8 @@ def speed(bench: Bench) -> None:
         paths = [bench.save("first.pgm", first), bench.save("second.pgm", second)]
         pixels = np.mgrid[:width, :height].T.reshape(-1, 2).astype(np.float32)
         older = (("Lucas-Kanade at every pixel",
-                  lambda: cv2.calcOpticalFlowPyrLK(first, second, pixels, None)) if width == 640 else
+                  lambda: cv2.calcOpticalFlowPyrLK(first, second, pixels, None))
+                 if width == 640 else
                  ("Farnebäck", lambda: cv2.calcOpticalFlowFarneback(first, second, None, 0.5, 3, 15,
                                                                     3, 5, 1.2, 0)))
         for command, (peer, work) in (("flow", ("DeepFlow", lambda: deep_flow([first, second]))),
@@ -149,7 +150,8 @@ def dropped_frames(bench: Bench) -> None:
             found = frames_of(made)
             psnrs = [cv2.PSNR(found[n], truth[n]) for n in range(1, len(truth) - 4, 2)]
             rows.append([name, f"{np.mean(psnrs):.2f} dB", f"{seconds:.1f} s"])
-    print_table("Every other frame of bikes.mp4", ["Method", "Mean PSNR", "The whole command"], rows)
+    print_table("Every other frame of bikes.mp4", ["Method", "Mean PSNR", "The whole command"],
+                rows)
 
 
 SECTIONS = {"flow-error": accuracy, "flow-scenes": generated, "flow-speed": speed,

@@ -26,8 +26,8 @@ static const budget budgets[] = {
     {"colorize", 15, 1700},
     {"superpixels", 2, 40},
     {"edges", 5, 50},
-    {"flow", 1, 400, {{"method", "lucas-kanade"}, {"iterations", "4"}}},
-    {"flow", 1, 1520}, /* 1300 of them on levels of 128x128 or less */
+    {"flow", 1, 400, {{"method", "lucas-kanade"}}},
+    {"flow", 1, 1230}, /* 1050 of them on levels of 128x128 or less */
     {"interpolate", 2, 950},
     {"track", 4, 45},
     {"events", 2, 400},

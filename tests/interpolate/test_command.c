@@ -77,8 +77,9 @@ TEST(what_cannot_be_meant_gets_a_line)
     assert_refusal(shell(INTERPOLATE "pan.mkv -o a.mkv --factor 0"), 2, "from 1 to 64, not '0'");
     assert_refusal(shell(INTERPOLATE "pan.mkv -o a.mkv --factor 1.5"), 2, "a whole number");
     assert_refusal(shell(INTERPOLATE "pan.mkv -o a.mkv --rate 1/0"), 2, "--rate must be");
-    assert_refusal(shell(INTERPOLATE "pan.mkv -o a.mkv --at 0.2"), 1, "--at is for one picture");
-    assert_refusal(shell(INTERPOLATE "0.png 1.png -o a.png --factor 2"), 1, "are for a video");
+    assert_refusal(shell(INTERPOLATE "pan.mkv -o a.mkv --at 0.2"), 1, "--at is for writing one");
+    assert_refusal(shell(INTERPOLATE "0.png 1.png -o a.png --factor 2"), 1,
+                   "one picture takes --at");
     assert_refusal(shell("quadrille flow pan.mkv --occlusion a.mkv --device gl:0,gl:0"), 1,
                    "--occlusion takes one device");
     assert_notice(shellf(INTERPOLATE "%s %s --crop 0,0,200,200 -o a.png", ASSET("coffee.png"),

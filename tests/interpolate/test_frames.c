@@ -128,6 +128,43 @@ TEST(what_is_transparent_tints_nothing)
     qd_image_free(&between);
 }
 
+TEST(no_data_is_left_only_where_no_frame_has_a_value)
+{
+    qd_image frames[2];
+    for (int n = 0; n < 2; n++) {
+        frames[n] = converted(layers(60, 20, 0, 0), 1, QD_F32);
+        *(float *)qd_image_part(&frames[n], 10 + 10 * n, 10, 1, 1).data = NAN;
+        *(float *)qd_image_part(&frames[n], 40, 10, 1, 1).data = NAN;
+    }
+    for (int n = 0; n < 2; n++) { /* the second time, only the first frame has any */
+        qd_image first;
+        assert_ok(qd_image_copy(context, &frames[0], &first));
+        qd_job *job = job_on("interpolate", NULL, 0, first,
+                             n ? converted(layers(60, 20, 0, 0), 1, QD_F32) : frames[1]);
+        for (int half = 0; half <= 2; half++) {
+            qd_image between = frame_at(job, half / 2.0);
+            assert_int_equal(between.channels, 1);
+            assert_int_equal(!isnan(qd_image_get(&between, 10, 10, 0)), half > 0);
+            assert_int_equal(!isnan(qd_image_get(&between, 20, 10, 0)), half < 2 || n);
+            assert_int_equal(!isnan(qd_image_get(&between, 40, 10, 0)), half > 0 && n);
+            qd_image_free(&between);
+        }
+        qd_job_destroy(job);
+    }
+    qd_image_free(&frames[0]);
+}
+
+TEST(each_of_many_cuts_in_a_row_is_found)
+{
+    qd_job *job = job_on("interpolate", NULL, 0, scene(0, 0), other_scene());
+    for (int n = 0; n < 6; n++) {
+        qd_image frame = n % 2 ? other_scene() : scene(0, 0);
+        assert_ok(qd_job_feed(job, &frame));
+        assert_near(share_apart(frame_at(job, 0.6), frame, 0), 0, 0);
+    }
+    qd_job_destroy(job);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -136,6 +173,8 @@ int main(void)
         cmocka_unit_test(a_cut_gives_the_nearer_frame_unless_it_is_ignored),
         cmocka_unit_test(the_result_has_the_depth_and_the_channels_of_either_frame),
         cmocka_unit_test(what_is_transparent_tints_nothing),
+        cmocka_unit_test(no_data_is_left_only_where_no_frame_has_a_value),
+        cmocka_unit_test(each_of_many_cuts_in_a_row_is_found),
     };
     return RUN_TESTS(tests);
 }

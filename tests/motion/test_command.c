@@ -29,6 +29,11 @@ TEST(two_pictures_give_a_flo_file_and_its_colours)
     free(file);
     assert_refusal(on_cpu("flow", "a.png", ASSET("camera.png"), "--json"), 1,
                    "camera.png: this frame is 512x512");
+    assert_contains(on_cpu("flow", "a.png", "b.png", "--json", "--paper", "--smoothness=2").err,
+                    "does not use smoothness");
+    assert_contains(
+        on_cpu("flow", "a.png", "b.png", "--json", "--method=variational", "--sigma=2").err,
+        "does not use sigma");
     assert_refusal(on_cpu("flow", "a.png", "--json"), 1, "one picture");
     assert_refusal(on_cpu("flow", "a.png", "b.png", "-o", "f.txt"), 2, "must end in");
 }

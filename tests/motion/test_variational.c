@@ -91,6 +91,22 @@ TEST(a_parameter_of_lucas_kanade_chooses_it)
                   false);
 }
 
+TEST(a_struct_of_the_first_release_means_lucas_kanade)
+{
+    qd_flow_params params;
+    qd_job *job;
+    qd_flow_defaults(&params, offsetof(qd_flow_params, method), QD_PRESET_BEST);
+    params.iterations = 6;
+    assert_ok(qd_flow_create(context, &params, &job));
+    for (int n = 0; n < 2; n++) {
+        qd_image frame = layers(WIDTH, HEIGHT, 3 * n, n);
+        assert_ok(qd_job_feed(job, &frame));
+        qd_image_free(&frame);
+    }
+    const qd_setting settings[] = {{"iterations", "6"}, {"method", "lucas-kanade"}};
+    assert_fields(last_output(job, "field"), output_for("field", settings, 2, 3, 1), true);
+}
+
 TEST(the_number_of_threads_changes_nothing)
 {
     if (context->params.device != QD_DEVICE_CPU)
@@ -111,6 +127,7 @@ int main(void)
         cmocka_unit_test(an_object_that_moves_further_than_its_size_is_found),
         cmocka_unit_test(the_mask_has_what_is_covered_and_what_leaves),
         cmocka_unit_test(a_parameter_of_lucas_kanade_chooses_it),
+        cmocka_unit_test(a_struct_of_the_first_release_means_lucas_kanade),
         cmocka_unit_test(the_number_of_threads_changes_nothing),
     };
     return RUN_TESTS(tests);

@@ -42,8 +42,8 @@ TEST(a_missing_or_unsuited_second_picture_is_told)
 TEST(the_time_between_two_frames_is_stepped_through)
 {
     const outcome saved = view("down s", "left.png", "right.png", "--mode", "interpolate");
-    assert_contains(saved.out,
-                    "quadrille interpolate left.png right.png -o left-interpolate.png --at 0.");
+    assert_contains(
+        saved.out, "quadrille interpolate left.png right.png -o left-interpolate.png --at 0.375\n");
     assert_command_writes_the_same(saved.out, "left-interpolate.png");
 }
 

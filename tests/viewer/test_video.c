@@ -22,10 +22,10 @@ TEST(a_paused_one_steps_and_its_frame_is_saved_as_the_command_writes_it)
     assert_contains(view("8 space r s").out, "--frames 0");
 }
 
-TEST(motion_goes_through_its_three_methods)
+TEST(motion_goes_through_its_views)
 {
-    static const char *const keys[] = {"9", "9 v", "9 v v"};
-    for (int i = 0; i < 3; i++) {
+    static const char *const keys[] = {"9", "9 v", "9 v v", "9 v v v"};
+    for (int i = 0; i < 4; i++) {
         const outcome played = quadrille("view", "a.mkv", "--size", "400x300", "--keys", keys[i],
                                          "--json", "--screenshot", i % 2 ? "odd.png" : "even.png");
         assert_contains(played.out, "\"iterations\": 4");
@@ -61,7 +61,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_plays_to_the_end_in_every_mode_that_can),
         cmocka_unit_test(a_paused_one_steps_and_its_frame_is_saved_as_the_command_writes_it),
-        cmocka_unit_test(motion_goes_through_its_three_methods),
+        cmocka_unit_test(motion_goes_through_its_views),
         cmocka_unit_test(motion_saves_the_video_and_the_frame_on_show),
         cmocka_unit_test(damage_is_shown_and_fails_the_replay),
     };

@@ -86,8 +86,8 @@ qd_status media_open(media_source *self, qd_context *context, const request *ask
     if (self->is_array)
         return QD_OK;
     if (pictures_in(asked) > 1 && wants_video)
-        return qd_fail(context, QD_ERROR_ARGUMENT,
-                       "two pictures give one picture, and have no --frames");
+        return qd_fail(context, QD_ERROR_ARGUMENT, "two pictures give one picture, %s",
+                       asked->common[COMMON_FRAMES] ? "and have no --frames" : "not a video");
     if (pictures_in(asked) > 1 || (!wants_video && !compares && !is_video_file(path)))
         return QD_OK;
     self->is_moving = asked->frames.last - asked->frames.first > (compares && !writes_video(asked));

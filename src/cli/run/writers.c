@@ -47,7 +47,9 @@ static qd_status check_pace(const media_source *source, pace *chosen)
         return QD_OK;
     if (source->is_moving ? request_has(asked, "at") : chosen->is_given)
         return qd_fail(source->context, QD_ERROR_ARGUMENT,
-                       "--at is for one picture, and --factor and --rate are for a video");
+                       source->is_moving
+                           ? "--at is for writing one picture; a video takes --factor or --rate"
+                           : "--factor and --rate are for writing a video; one picture takes --at");
     return QD_OK;
 }
 

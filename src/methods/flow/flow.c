@@ -8,6 +8,7 @@
 
 #define FIELD(name) offsetof(qd_flow_params, name)
 
+#define SMOOTHNESS 1
 #define SIGMA 2.5
 #define DAMPING 0.2
 
@@ -16,13 +17,13 @@ static const qd_param declared[] = {
     {"method", FIELD(method), QD_PARAM_CHOICE, QD_FLOW_AUTO, QD_FLOW_LUCAS_KANADE,
      .choices = "auto|variational|lucas-kanade",
      .help = "auto is variational, unless sigma or damping is changed"},
-    {"smoothness", FIELD(smoothness), QD_PARAM_REAL, 1, 1, 0.05, 100,
+    {"smoothness", FIELD(smoothness), QD_PARAM_REAL, SMOOTHNESS, SMOOTHNESS, 0.05, 100,
      .help = "variational: the price of a change in the flow; more stands more noise"},
     {"sigma", FIELD(sigma), QD_PARAM_REAL, SIGMA, SIGMA, 0.5, 20,
      .help = "lucas-kanade: standard deviation, in pixels, of the window of the fit"},
     {"damping", FIELD(damping), QD_PARAM_REAL, DAMPING, DAMPING, 0.01, 1000,
      .help = "lucas-kanade: pull toward the neighbours' flow, where there is little texture"},
-    {"iterations", FIELD(iterations), QD_PARAM_INT, 5, 4, 1, 30,
+    {"iterations", FIELD(iterations), QD_PARAM_INT, 4, 4, 1, 30,
      .help = "iterations at each level of the pyramid"},
     {"full-speed", FIELD(full_speed), QD_PARAM_REAL, 0, 0, 0, QD_MAX_SIDE,
      .help = "pixels a frame at which the picture's colours saturate; 0 for the fastest so far"},
@@ -44,6 +45,15 @@ static bool is_variational(const qd_flow_params *params)
 {
     return params->method == QD_FLOW_AUTO ? params->sigma == SIGMA && params->damping == DAMPING
                                           : params->method == QD_FLOW_VARIATIONAL;
+}
+
+static void mention_unused(const flow_job *self)
+{
+    const qd_flow_params *params = &self->params;
+    if (is_variational(params) && (params->sigma != SIGMA || params->damping != DAMPING))
+        qd_notice(self->job.context, "the variational method does not use sigma or damping");
+    if (!is_variational(params) && params->smoothness != SMOOTHNESS)
+        qd_notice(self->job.context, "this is Lucas-Kanade, which does not use smoothness");
 }
 
 static bool solve(flow_job *self, const qd_frame *frame)
@@ -73,6 +83,7 @@ static qd_status feed(qd_job *job, const qd_value *inputs)
     flow_job *self = (flow_job *)job;
     QD_TRY(find_flow(self, &inputs->frame));
     if (job->feeds == 0) {
+        mention_unused(self);
         QD_TRY(qd_job_done(job, qd_frame_zeros(&self->full_speed, job->gl, 1, 1, 1)));
         qd_frame_set(&self->full_speed, QD_FLOATS((float)self->params.full_speed));
     }
@@ -170,7 +181,14 @@ void qd_flow_defaults(qd_flow_params *params, size_t size, qd_preset preset)
 
 qd_status qd_flow_create(qd_context *context, const qd_flow_params *params, qd_job **job)
 {
-    return qd_job_new(context, &qd_flow_description, params, job);
+    /* A struct that ends before `method` is from a program that knew only Lucas-Kanade. */
+    qd_flow_params whole;
+    qd_flow_defaults(&whole, sizeof whole, params ? QD_PRESET_PAPER : QD_PRESET_BEST);
+    if (job)
+        *job = NULL;
+    if (context)
+        QD_TRY(qd_params_overlay(context, params, &whole, sizeof whole));
+    return qd_job_new(context, &qd_flow_description, &whole, job);
 }
 
 qd_status qd_flow_field(qd_job *job, qd_image *field)

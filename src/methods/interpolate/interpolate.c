@@ -3,12 +3,12 @@
  * It takes the variational flow both ways. A pixel is visible in the other frame where the two
  * agree.
  *
- *     splat  each pixel's move to where it is at that time, as Niklaus and Liu do (CVPR 2020). What
- *            stays visible outweighs what it covers, and so does what moves faster.
+ *     splat  each pixel's move to where it is at that time, as Niklaus and Liu do (CVPR 2020).
+ *            What stays visible outweighs what it covers, and so does what moves faster.
  *     blend  Each flow gives a move for an output pixel: the one that it has where the splatted
- * move starts or ends. Both frames are fetched along it. A frame counts for more if it is nearer in
- * time, and for less if the other's pixel is one that it hides. Where the two moves differ, the
- * one whose colours match counts for more.
+ *            move starts or ends. Both frames are fetched along it. A frame counts for more if it
+ *            is nearer in time, and for less if the other's pixel is one that it hides. Where the
+ *            two moves differ, the one whose colours match counts for more.
  *
  * Across a cut nothing moves, and the result is the nearer frame.
  */
@@ -41,6 +41,7 @@ typedef struct interpolator {
     qd_frame visible;
     qd_image shape;  /* that can hold either */
     qd_image latest; /* the later one's own */
+    bool has_nodata[2], has_own_alpha[2];
     double at;
     bool is_cut;
     int cuts;
@@ -74,6 +75,8 @@ static bool take(interpolator *self, const qd_frame *frame)
     self->shape = shape_for_both(&frame->image, job->feeds > 0 ? &self->latest : &frame->image);
     self->latest = shape_for_both(&frame->image, &frame->image);
     self->at = self->params.at;
+    self->has_nodata[job->feeds % 2] = job->nodata.mask.image.width > 0;
+    self->has_own_alpha[job->feeds % 2] = job->nodata.had_alpha;
     qd_frame_swap(&self->colours[0], &self->colours[1]);
     if (!self->colours[1].image.width &&
         !qd_frame_reserve(&self->colours[1], job->gl,
@@ -143,7 +146,13 @@ static qd_status make_frame(qd_job *job, qd_value *out)
     const interpolator *self = (interpolator *)job;
     QD_TRY(qd_job_done(job, qd_frame_reserve(&out->frame, job->gl, self->shape)));
     out->frame.levels = self->colours[1].levels;
-    return qd_job_done(job, draw(self, &out->frame));
+    QD_TRY(qd_job_done(job, draw(self, &out->frame)));
+    /* No-data moves as transparency does, and stays that in a picture that has both. */
+    qd_frame_clear(&job->nodata.mask);
+    if ((self->has_nodata[0] || self->has_nodata[1]) && !self->has_own_alpha[0] &&
+        !self->has_own_alpha[1])
+        return qd_job_done(job, qd_nodata_follow(&job->nodata, &out->frame));
+    return QD_OK;
 }
 
 static qd_status count_cuts(qd_job *job, qd_value *out)

@@ -72,7 +72,8 @@ static bool is_fade(const qd_timeline *self, valley at)
         return false;
     if (!is_sheer(records, at.floor_first, at.first) || !is_sheer(records, at.floor_last, at.last))
         return true;
-    return qd_is_blank(floor) && at.floor_last - at.floor_first < LONGEST_GAP &&
+    const bool is_between_cuts = at.floor_first > 0 && at.floor_last + 1 < self->count;
+    return is_between_cuts && qd_is_blank(floor) && at.floor_last - at.floor_first < LONGEST_GAP &&
            (floor->brightness < 32 || floor->brightness > 224);
 }
 

@@ -18,6 +18,7 @@ enum { BLOCK = 8, ROW = 3 * BLOCK, SEARCH = 4, PAN_X = WIDTH / 4, PAN_Y = HEIGHT
 static const float MATCH = 0.85F, MISMATCH = 0.55F; /* correlations */
 static const float OTHER_COLOUR = 40;               /* levels */
 static const float PLAIN_WEIGHT = 0.08F;
+static const float SURE_CUT = 0.6F; /* a change that no motion gives, even among other cuts */
 
 typedef struct place {
     int x, y;
@@ -202,8 +203,8 @@ bool qd_scene_change_feed(qd_scene_change *self, qd_gl *gl, const qd_frame *fram
     qd_thumbnail_of(gl, frame, &self->latest[n % 2]);
     if (n > 0) {
         const float change = qd_change_between(&self->latest[(n - 1) % 2], &self->latest[n % 2]);
-        *is_cut =
-            change > QD_CUT_THRESHOLD && change > QD_CUT_RATIO * qd_usual_change(self->changes);
+        *is_cut = change > QD_CUT_THRESHOLD &&
+                  change > qd_least(QD_CUT_RATIO * qd_usual_change(self->changes), SURE_CUT);
         self->changes[n % QD_CUT_HISTORY] = change;
     }
     return true;

@@ -7,7 +7,7 @@
 
 /* A cut is a change above this, and above so many times the usual one just before. */
 #define QD_CUT_THRESHOLD 0.4
-#define QD_CUT_RATIO 2.5
+#define QD_CUT_RATIO 2.5F
 
 enum { QD_CUT_HISTORY = 5 };
 
