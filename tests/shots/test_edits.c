@@ -95,6 +95,7 @@ TEST(a_fade_is_one_boundary_at_its_floor_and_none_at_an_end)
 TEST(a_black_gap_is_one_boundary_unless_it_is_long)
 {
     check_edit(NULL, EDIT({3, 'a'}, {8, 'K'}, {3, 'b'}, {27, 'K'}, {3, 'c'}), AT(7, 14, 41), 0);
+    check_edit(NULL, EDIT({8, 'K'}, {8, 'a'}, {8, 'K'}), AT(8, 16), 0); /* or at an end */
 }
 
 TEST(flashes_are_ignored_even_beside_a_cut_or_at_an_end)
