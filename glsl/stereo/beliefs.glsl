@@ -22,7 +22,7 @@ Candidates beliefsAt(ivec2 pixel)
     Candidates one = messageTo(pixel, forward, 1, split);
     Candidates other = messageTo(pixel, backward, -1, split);
     Candidates beliefs = fetchCandidates(costs, pixel, 0);
-    for (int i = 0; i < QUADS; i++)
+    for (int i = 0; i < CANDIDATE_QUADS; i++)
         beliefs.quads[i] = min(beliefs.quads[i] + one.quads[i] + other.quads[i], 255);
     return beliefs;
 }

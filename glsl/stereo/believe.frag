@@ -12,7 +12,7 @@ void main()
     Candidates beliefs = beliefsAt(pixel);
     Candidates own = fetchCandidates(costs, pixel, 0);
     int least = leastOf(beliefs);
-    for (int i = 0; i < QUADS; i++)
+    for (int i = 0; i < CANDIDATE_QUADS; i++)
         beliefs.quads[i] = min(((beliefs.quads[i] - least) >> 1) + (own.quads[i] >> 2), MOST_COST);
     handed[0] = packWindow(beliefs, 0);
     handed[1] = packWindow(beliefs, 1);

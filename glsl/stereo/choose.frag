@@ -17,10 +17,10 @@ void main()
     int inRange = min(count - starts.y + WINDOW, CANDIDATES);
     int best = 0;
     ivec3 triple = ivec3(NEVER); // the beliefs below the best, at it and above it
-    for (int i = 0; i < QUADS; i++) {
+    for (int i = 0; i < CANDIDATE_QUADS; i++) {
         ivec4 own = beliefs.quads[i];
         ivec4 below = ivec4(beliefs.quads[max(i - 1, 0)].w, own.xyz);
-        ivec4 above = ivec4(own.yzw, beliefs.quads[min(i + 1, QUADS - 1)].x);
+        ivec4 above = ivec4(own.yzw, beliefs.quads[min(i + 1, CANDIDATE_QUADS - 1)].x);
         for (int j = 0; j < 4; j++) {
             if (own[j] < triple.y && 4 * i + j < inRange) {
                 triple = ivec3(below[j], own[j], above[j]);

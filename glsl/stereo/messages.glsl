@@ -7,11 +7,11 @@ uniform usampler2D features, windows;
 uniform ivec2 axis; // one step along the line
 uniform int stepPenalty;
 
-const int QUADS = CANDIDATES / 4;
+const int CANDIDATE_QUADS = CANDIDATES / 4;
 const int NEVER = 1000;
 
 struct Candidates {
-    ivec4 quads[QUADS];
+    ivec4 quads[CANDIDATE_QUADS];
 };
 
 Candidates unpackCandidates(uvec4 far, uvec4 near)
@@ -69,7 +69,7 @@ int jumpFrom(ivec2 pixel, int direction)
 int leastOf(Candidates values)
 {
     ivec4 least = values.quads[0];
-    for (int i = 1; i < QUADS; i++)
+    for (int i = 1; i < CANDIDATE_QUADS; i++)
         least = min(least, values.quads[i]);
     return min(min(least.x, least.y), min(least.z, least.w));
 }
@@ -78,11 +78,11 @@ int leastOf(Candidates values)
 void advance(inout Candidates message, ivec2 pixel, int direction, bool split)
 {
     Candidates totals = fetchCandidates(costs, pixel, 0);
-    for (int i = 0; i < QUADS; i++)
+    for (int i = 0; i < CANDIDATE_QUADS; i++)
         totals.quads[i] += message.quads[i];
     int least = leastOf(totals);
     int jumped = least + jumpFrom(pixel, direction);
-    for (int i = 0; i < QUADS; i++) {
+    for (int i = 0; i < CANDIDATE_QUADS; i++) {
         ivec4 own = totals.quads[i];
         int below = i == 0 || (i == 4 && split) ? NEVER : totals.quads[max(i - 1, 0)].w;
         int above = i == 7 || (i == 3 && split) ? NEVER : totals.quads[min(i + 1, 7)].x;

@@ -15,7 +15,7 @@ Candidates startFromCoarse(ivec2 pixel, ivec2 starts)
 {
     int label = coarseLabel(pixel / 2);
     Candidates message;
-    for (int i = 0; i < QUADS; i++) {
+    for (int i = 0; i < CANDIDATE_QUADS; i++) {
         ivec4 labels = starts[i / 4] + 4 * (i % 4) + ivec4(0, 1, 2, 3);
         message.quads[i] = min(max(abs(labels - label) - 1, 0) * stepPenalty, jumpPenalty);
     }

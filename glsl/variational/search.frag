@@ -8,7 +8,7 @@
 #include "variational/cells.glsl"
 #include "variational/flows.glsl"
 
-const int RADIUS = 5, SPACING = 6; // of the lattice
+const int LATTICE_RADIUS = 5, SPACING = 6;
 const float NO_MATCH = 1048576.0;
 
 uniform sampler2D own, other, earlier;
@@ -32,7 +32,7 @@ void main()
     ivec2 corner = cornerOf(here(), textureSize(own, 0));
     ivec2 start = ivec2(floor(moveAt(vec2(corner + PATCH / 2), direction) + 0.5));
     vec3 best = jump == 0 ? better(vec3(start, NO_MATCH), corner, start) : near(earlier, ivec2(0)).xyz;
-    int radius = jump == 0 ? RADIUS : 1;
+    int radius = jump == 0 ? LATTICE_RADIUS : 1;
     for (int y = -radius; y <= radius; y++)
         for (int x = -radius; x <= radius; x++)
             best = better(best, corner, jump == 0 ? start + 2 * (here() % 3 - 1) + SPACING * ivec2(x, y)

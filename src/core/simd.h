@@ -7,15 +7,16 @@
 
 /* Compiles a function twice and lets the loader pick AVX2 where the processor has it. FMA stays
  * off, so that both versions give the same bytes. OpenMP moves a parallel region out of its
- * function: put the region around the call, not inside. */
-#if defined(__x86_64__) && defined(__ELF__)
+ * function: put the region around the call, not inside. AddressSanitizer keeps loops from
+ * vectorising, so there one version is enough. */
+#if defined(__x86_64__) && defined(__ELF__) && !defined(__SANITIZE_ADDRESS__)
 #define QD_VECTORISED __attribute__((target_clones("avx2", "default")))
 #else
 #define QD_VECTORISED
 #endif
 
 /* The same with AVX-512 too, for the few functions that repay the time to compile a third. */
-#if defined(__x86_64__) && defined(__ELF__) && __GNUC__ >= 12
+#if defined(__x86_64__) && defined(__ELF__) && __GNUC__ >= 12 && !defined(__SANITIZE_ADDRESS__)
 #define QD_WIDELY_VECTORISED __attribute__((target_clones("arch=x86-64-v4", "avx2", "default")))
 #else
 #define QD_WIDELY_VECTORISED QD_VECTORISED
