@@ -116,6 +116,8 @@ quadrille_test(engine nodata cpu gl)
 target_link_libraries(test_engine_methods PRIVATE toy_list)
 target_link_libraries(test_engine_nodata PRIVATE toy_list)
 target_link_libraries(test_engine_budgets PRIVATE toy_list)
+# The longest start first, so that no core waits at the end.
+set_tests_properties(engine.methods.cpu engine.methods.gl engine.budgets.gl potts.label.gl PROPERTIES COST 50)
 quadrille_test(toy command gl)
 add_test(NAME install.dev COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/dev.sh)
 add_test(NAME layout.tiers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layout/tiers.sh)

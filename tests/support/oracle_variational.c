@@ -110,8 +110,9 @@ static flow search_round(plane own, plane other, flow start, int jump)
 
 static void replace_flow(flow *old, flow by)
 {
-    replace(&old->u, by.u);
-    replace(&old->v, by.v);
+    free(old->u.values);
+    free(old->v.values);
+    *old = by;
 }
 
 static double misfit(plane own, plane other, int x, int y, move by)
@@ -286,7 +287,9 @@ static void solve_level(const plane lumas[2], double smoothness, int iterations,
 void oracle_variational(const qd_image frames[2], double smoothness, int iterations,
                         double *const fields[2])
 {
-    plane levels[16][2] = {{luma_of(&frames[0]), luma_of(&frames[1])}};
+    plane levels[16][2];
+    for (int d = 0; d < 2; d++)
+        levels[0][d] = luma_of(&frames[d]);
     int top = 0;
     for (; levels[top]->width >= 28 && levels[top]->height >= 28; top++)
         for (int d = 0; d < 2; d++)
