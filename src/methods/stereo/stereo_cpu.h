@@ -73,38 +73,11 @@ typedef struct qd_slice {
 /* For each candidate, 255 if it is that one or a later one, and otherwise 0. */
 static inline const uint8_t *qd_marks_from(int candidate)
 {
-    static const uint8_t marks[2 * QD_STEREO_CANDIDATES] = {[QD_STEREO_CANDIDATES] = 255,
-                                                            255,
-                                                            255,
-                                                            255,
-                                                            255,
-                                                            255,
-                                                            255,
-                                                            255,
-                                                            255,
-                                                            255,
-                                                            255,
-                                                            255,
-                                                            255,
-                                                            255,
-                                                            255,
-                                                            255,
-                                                            255,
-                                                            255,
-                                                            255,
-                                                            255,
-                                                            255,
-                                                            255,
-                                                            255,
-                                                            255,
-                                                            255,
-                                                            255,
-                                                            255,
-                                                            255,
-                                                            255,
-                                                            255,
-                                                            255,
-                                                            255};
+    // clang-format off
+    static const uint8_t marks[2 * QD_STEREO_CANDIDATES] = {[QD_STEREO_CANDIDATES] =
+        255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255,
+        255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255};
+    // clang-format on
     return marks + QD_STEREO_CANDIDATES - qd_min(qd_max(candidate, 0), QD_STEREO_CANDIDATES);
 }
 
