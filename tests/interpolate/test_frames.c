@@ -49,14 +49,22 @@ TEST(frames_are_the_oracles)
     enum { ACROSS = 85, DOWN = 67, COUNT = ACROSS * DOWN };
     static double fields[2][2 * COUNT];
     static double samples[3 * COUNT];
-    const qd_image frames[] = {layers(ACROSS, DOWN, 0, 0), layers(ACROSS, DOWN, 9, 2)};
+    qd_image frames[] = {layers(ACROSS, DOWN, 0, 0), layers(ACROSS, DOWN, 9, 2)};
     oracle_variational(frames, 0.7, 1, (double *[]){fields[0], fields[1]});
     oracle_between(frames, (double *[]){fields[0], fields[1]}, 0.3, samples);
     const qd_image expected = blank_image(ACROSS, DOWN, 3, QD_U8);
     for (int i = 0; i < 3 * COUNT; i++)
         qd_image_set(&expected, i / 3 % ACROSS, i / 3 / ACROSS, i % 3, samples[i]);
-    const qd_setting settings[] = {{"iterations", "1"}, {"at", "0.3"}};
-    qd_job *job = job_on("interpolate", settings, 2, frames[0], frames[1]);
+    qd_interpolate_params params;
+    qd_interpolate_defaults(&params, sizeof params, QD_PRESET_BEST);
+    params.iterations = 1;
+    params.at = 0.3;
+    qd_job *job;
+    assert_ok(qd_interpolate_create(context, &params, &job));
+    for (int n = 0; n < 2; n++) {
+        assert_ok(qd_job_feed(job, &frames[n]));
+        qd_image_free(&frames[n]);
+    }
     assert_near(share_apart(last_output(job, "between"), expected, 1), 0, 0.002);
 }
 

@@ -64,7 +64,11 @@ TEST(the_mask_has_what_is_covered_and_what_leaves)
 {
     for (int i = 0; i < 2; i++) {
         const qd_setting method = {"method", i ? "lucas-kanade" : "variational"};
-        qd_image mask = output_for("occlusion", &method, 1, 8, 3);
+        qd_job *job =
+            job_on("flow", &method, 1, layers(WIDTH, HEIGHT, 0, 0), layers(WIDTH, HEIGHT, 8, 3));
+        qd_image mask;
+        assert_ok(qd_flow_occlusion(job, &mask));
+        qd_job_destroy(job);
         if (i == 0) /* Lucas-Kanade's window drags a strip this narrow along, both ways */
             assert_near(mean_over(&mask, SQUARE_LEFT + SQUARE_SIDE + 1, SQUARE_TOP + 10, 6, 0), 1,
                         0.3);
