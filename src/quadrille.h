@@ -249,6 +249,7 @@ typedef struct qd_report {
     const char *reason;       /* why QD_DEVICE_AUTO chose the device; otherwise NULL */
     const char *faulty_input; /* the name of the input that the latest feed refused, or NULL */
     double lower_bound; /* below which no result's energy can be; -infinity if none is known */
+    const char *second_renderer; /* after qd_job_share_channels(); otherwise NULL */
 } qd_report;
 
 /* Called after each iteration. Return 0 to go on, anything else to cancel. It may look at the job,
@@ -411,7 +412,8 @@ typedef enum qd_ability {
     QD_HAS_ENERGY,
     QD_HAS_PAPER_PRESET, /* that differs from the best */
     QD_SHARES_FRAMES,    /* among several devices */
-    QD_SEEKS             /* with qd_job_seek() */
+    QD_SEEKS,            /* with qd_job_seek() */
+    QD_SHARES_CHANNELS   /* with qd_job_share_channels() */
 } qd_ability;
 
 QD_API int qd_method_can(const qd_method *method, qd_ability ability);
@@ -481,6 +483,10 @@ QD_API qd_status qd_job_output_array(qd_job *job, const char *name, qd_array *ar
 QD_API qd_status qd_job_output_image(qd_job *job, const char *name, qd_image *image);
 QD_API qd_status qd_job_output_frame(qd_job *job, const char *name, qd_frame *frame);
 QD_API qd_status qd_job_output_model(qd_job *job, const char *name, qd_band_model **model);
+
+/* Has a second OpenGL device solve one of the job's two channels: Q, of colorization's I and Q.
+ * Call it before the first feed of a job whose context has QD_DEVICE_GL. */
+QD_API qd_status qd_job_share_channels(qd_job *job, int gl_index);
 
 /* One video on several OpenGL devices, with the pictures that one of them would give. */
 typedef struct qd_multi_device qd_multi_device;

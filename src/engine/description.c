@@ -45,5 +45,6 @@ int qd_method_can(const qd_method *method, qd_ability ability)
     return self &&
            ((ability == QD_ITERATES && self->step) || (ability == QD_HAS_ENERGY && self->energy) ||
             (ability == QD_SHARES_FRAMES && self->sharing.reach) ||
+            (ability == QD_SHARES_CHANNELS && self->shares_channels) ||
             (ability == QD_SEEKS && self->seek));
 }

@@ -71,6 +71,7 @@ typedef struct qd_description {
     bool reuses_work;          /* of the last feed, which leaves no trace in the result */
     bool keeps_input;          /* its outputs need the job's `input` */
     bool finds_steps;          /* so no-data stays opaque for it, or its border would be one */
+    bool shares_channels;      /* with the job's `second` device */
     const char *calibrated_as; /* if not by its own name */
     qd_sharing sharing;
 } qd_description;

@@ -187,8 +187,10 @@ static qd_status hand_over(feeding *self)
     if (method->keeps_input)
         QD_TRY(keep_input(job, frame, &job->input));
     if (method->step)
-        job->report = (qd_report){job->report.device, job->report.renderer, method->method.name,
-                                  .reason = job->report.reason, .lower_bound = -INFINITY};
+        job->report =
+            (qd_report){job->report.device,       job->report.renderer,
+                        method->method.name,      .reason = job->report.reason,
+                        .lower_bound = -INFINITY, .second_renderer = job->report.second_renderer};
     return method->feed(job, self->values);
 }
 

@@ -278,6 +278,7 @@ void qd_job_destroy(qd_job *job)
     if (job->gl)
         qd_gl_delete_buffer(job->gl, &job->upload);
     qd_job_leave(job, QD_OK);
+    qd_context_destroy(job->second);
     qd_context_release(job->context);
     free(job);
 }

@@ -12,7 +12,8 @@ typedef enum qd_role { QD_ROLE_WHOLE, QD_ROLE_SHARE, QD_ROLE_FINISH } qd_role;
 struct qd_job {
     const qd_description *description;
     qd_context *context;
-    qd_gl *gl; /* NULL on the CPU */
+    qd_gl *gl;          /* NULL on the CPU */
+    qd_context *second; /* of qd_job_share_channels(), or NULL */
     qd_report report;
     qd_role role;
     int feeds;         /* that it has taken; during a feed, those before */

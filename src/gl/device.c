@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/numeric.h"
 #include "gl/engine.h"
 #include "gl/headless.h"
 #include "platform/machine.h"
@@ -214,6 +215,22 @@ void qd_gl_leave(qd_gl *gl)
     else
         qd_gl_restore_state(&gl->saved, gl->features);
     gl->is_current = false;
+}
+
+void qd_gl_enter_second(qd_gl *gl, qd_gl *second)
+{
+    qd_gl_flush(gl);
+    qd_gl_enter(second);
+    if (gl->status != QD_OK)
+        second->status = gl->status;
+}
+
+void qd_gl_leave_second(qd_gl *gl, qd_gl *second)
+{
+    if (qd_gl_status(second) != QD_OK)
+        qd_gl_fail(gl, second->status, "gl:%d: %s", qd_max(second->context->params.gl_index, 0),
+                   second->context->error);
+    qd_gl_leave(second);
 }
 
 qd_status qd_gl_status(qd_gl *gl)

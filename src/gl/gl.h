@@ -44,6 +44,11 @@ void qd_gl_reject(qd_gl *gl, const char *what);
 void qd_gl_enter(qd_gl *gl);
 void qd_gl_leave(qd_gl *gl);
 
+/* For work on a second device while `gl` is entered. Between the two, only `second` may be used. A
+ * failure of either is a failure of both. */
+void qd_gl_enter_second(qd_gl *gl, qd_gl *second);
+void qd_gl_leave_second(qd_gl *gl, qd_gl *second);
+
 /* From now on qd_gl_leave() flushes a headless context and leaves it current, so the context
  * belongs to this thread until it is closed. It still gives way to a context that it found current.
  */
@@ -153,6 +158,9 @@ void qd_gl_read_rows(qd_gl *gl, qd_texture *texture, int layer, qd_rows rows, vo
 
 /* Between flat textures of one format and width. */
 void qd_gl_copy(qd_gl *gl, qd_texture *from, qd_texture *to, qd_rows rows);
+
+/* A copy of a flat texture on a second device, which is not entered. NULL after a failure. */
+qd_texture *qd_gl_copy_to_second(qd_gl *gl, qd_texture *texture, qd_gl *second);
 
 /* A pass reads `front` and draws `back`; then they swap. */
 typedef struct qd_pingpong {

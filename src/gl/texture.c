@@ -308,6 +308,22 @@ void qd_gl_read(qd_gl *gl, qd_texture *texture, int layer, void *data, size_t st
         qd_gl_read_rows(gl, texture, layer, (qd_rows){0, texture->height}, data, stride);
 }
 
+qd_texture *qd_gl_copy_to_second(qd_gl *gl, qd_texture *texture, qd_gl *second)
+{
+    void *texels = texture ? malloc(texture_bytes(texture)) : NULL;
+    if (!texels) {
+        qd_gl_fail(gl, QD_ERROR_MEMORY, "out of memory");
+        return NULL;
+    }
+    qd_gl_read(gl, texture, 0, texels, 0);
+    qd_gl_enter_second(gl, second);
+    qd_texture *copy = qd_gl_texture(second, texture->format, texture->width, texture->height, 0);
+    qd_gl_upload(second, copy, 0, texels, 0);
+    qd_gl_leave_second(gl, second);
+    free(texels);
+    return copy;
+}
+
 qd_texture *qd_gl_noise(qd_gl *gl, const qd_noise *noise)
 {
     qd_texture *texture = qd_gl_texture(gl, QD_R32UI, QD_NOISE_SIDE, QD_NOISE_SIDE, 0);

@@ -60,7 +60,7 @@ enum {
 extern const option common_options[COMMON_OPTIONS];
 
 /* What several devices can share. */
-typedef enum sharing { SHARES_NOTHING, SHARES_FRAMES, SHARES_FILES } sharing;
+typedef enum sharing { SHARES_NOTHING, SHARES_CHANNELS, SHARES_FRAMES, SHARES_FILES } sharing;
 
 /* Beside the N of gl:N. */
 enum { ANY_GL = -1, THE_CPU = -2 };

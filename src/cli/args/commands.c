@@ -97,8 +97,9 @@ static void make_command(const qd_method *method, entry *self)
                            .compares_frames = compares,
                            .takes_whole_files = !qd_is_image_kind(qd_method_input(method, 0)->kind),
                            .takes_volumes = qd_method_input(method, 0)->takes_volumes,
-                           .sharing = qd_method_can(method, QD_SHARES_FRAMES) ? SHARES_FRAMES
-                                                                              : SHARES_NOTHING,
+                           .sharing = qd_method_can(method, QD_SHARES_FRAMES)     ? SHARES_FRAMES
+                                      : qd_method_can(method, QD_SHARES_CHANNELS) ? SHARES_CHANNELS
+                                                                                  : SHARES_NOTHING,
                            .method = method,
                            .check = check_method,
                            .run = run_method};

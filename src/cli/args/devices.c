@@ -45,6 +45,10 @@ static bool check_list(const request *self)
     if (self->device_count > 1 && most == SHARES_NOTHING)
         say("%s takes one device; `quadrille batch` shares many files among several",
             self->command->name);
+    else if (self->device_count > 1 && (has_cpu || self->device_count > 2) &&
+             most == SHARES_CHANNELS)
+        say("%s takes one device, or two OpenGL devices: one for each channel",
+            self->command->name);
     else if (self->device_count > 1 && has_cpu && most != SHARES_FILES)
         say("only OpenGL devices can share a video; a batch can use the CPU beside them");
     else

@@ -72,7 +72,8 @@ static flag_help describe_common(const command *chosen, int common)
 {
     flag_help described = {common_options[common]};
     if (common == COMMON_DEVICE && chosen->sharing != SHARES_NOTHING)
-        snprintf(described.details, sizeof described.details, "(or several, as in gl:0,gl:1%s)",
+        snprintf(described.details, sizeof described.details, "(or %s, as in gl:0,gl:1%s)",
+                 chosen->sharing == SHARES_CHANNELS ? "two" : "several",
                  chosen->sharing == SHARES_FILES ? ",cpu" : "");
     if (common == COMMON_DEVICE && chosen->sharing == SHARES_FILES)
         described.flag.help = "where to compute; auto is every GPU and the CPU";

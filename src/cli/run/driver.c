@@ -86,6 +86,30 @@ static qd_status forgo_unnamed_outputs(const driver *self)
     return QD_OK;
 }
 
+/* Whether each device has a job of its own, with a context of its own. */
+static bool shares_frames(const request *asked)
+{
+    return asked->device_count > 1 && asked->command->sharing == SHARES_FRAMES;
+}
+
+static qd_status share_frames(driver *self)
+{
+    const request *asked = self->asked;
+    if (asked->common[COMMON_NODATA])
+        return qd_fail(self->context, QD_ERROR_ARGUMENT, "--nodata takes one device");
+    const option *options = asked->command->options;
+    for (int i = 1; i < MAX_OPTIONS; i++) /* the devices give one picture */
+        if (is_output(asked, i) && options[i].port != options[0].drawn)
+            return qd_fail(self->context, QD_ERROR_ARGUMENT, "--%s takes one device",
+                           options[i].name);
+    if (!self->source.is_moving)
+        return qd_fail(self->context, QD_ERROR_ARGUMENT,
+                       "%s: several devices share a video, not pictures; name one "
+                       "device, or use `quadrille batch` for many pictures",
+                       asked->operands[0]);
+    return qd_multi_device_create(self->job, asked->devices, asked->device_count, &self->devices);
+}
+
 static qd_status prepare(driver *self)
 {
     const request *asked = self->asked;
@@ -100,21 +124,11 @@ static qd_status prepare(driver *self)
         else if (flag->kind == OPTION_TRACE && asked->options[i])
             QD_TRY(open_trace(self, i));
     }
-    if (asked->device_count <= 1)
-        return forgo_unnamed_outputs(self);
-    if (asked->common[COMMON_NODATA])
-        return qd_fail(self->context, QD_ERROR_ARGUMENT, "--nodata takes one device");
-    const option *options = asked->command->options;
-    for (int i = 1; i < MAX_OPTIONS; i++) /* the devices give one picture */
-        if (is_output(asked, i) && options[i].port != options[0].drawn)
-            return qd_fail(self->context, QD_ERROR_ARGUMENT, "--%s takes one device",
-                           options[i].name);
-    if (!self->source.is_moving)
-        return qd_fail(self->context, QD_ERROR_ARGUMENT,
-                       "%s: several devices share a video, not pictures; name one "
-                       "device, or use `quadrille batch` for many pictures",
-                       asked->operands[0]);
-    return qd_multi_device_create(self->job, asked->devices, asked->device_count, &self->devices);
+    if (shares_frames(asked))
+        return share_frames(self);
+    if (asked->device_count > 1)
+        QD_TRY(qd_job_share_channels(self->job, asked->devices[1]));
+    return forgo_unnamed_outputs(self);
 }
 
 static int watch(void *user, qd_job *job)
@@ -203,7 +217,7 @@ static qd_status take_turn(driver *self, qd_image *frames, int *count)
     const bool is_first = self->source.count == 0;
     if (!qd_decoder_is_ready(self->source.decoder)) /* a live stream's result must not wait */
         QD_TRY(write_pending(&self->outputs));
-    for (*count = 0; *count < qd_max(self->asked->device_count, 1); ++*count) {
+    for (*count = 0; *count < (self->devices ? self->asked->device_count : 1); ++*count) {
         QD_TRY(next_frame(self, &frames[*count]));
         if (!frames[*count].data)
             break;
@@ -250,6 +264,9 @@ static qd_status conclude(driver *self, json_t *report)
     (iterates ? describe_job : describe_work)(&whole, report);
     if (iterates)
         json_object_set(report, "stages", self->stages);
+    if (whole.second_renderer)
+        json_object_set_new(report, "renderers",
+                            json_pack("[ss]", whole.renderer, whole.second_renderer));
     if (!self->asked->common[COMMON_JSON] || !qd_method_can(self->method, QD_HAS_ENERGY))
         return QD_OK;
     double energy;
@@ -318,11 +335,10 @@ static qd_status work(qd_context *context, const request *asked, json_t *report)
     return status;
 }
 
-/* Several devices have contexts of their own. */
 int run_method(const request *asked)
 {
     request own = *asked;
     own.device.stays_current = 1;
-    own.device.device = asked->device_count > 1 ? QD_DEVICE_CPU : asked->device.device;
+    own.device.device = shares_frames(asked) ? QD_DEVICE_CPU : asked->device.device;
     return run_in_context(&own, work);
 }

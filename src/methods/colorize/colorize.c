@@ -122,7 +122,8 @@ bool qd_colorization_begin(qd_colorization *self)
                               .cholesky = cholesky,
                               .seed = params->seed,
                               .most_iterations = params->iterations,
-                              .goal = cholesky ? params->tolerance : params->epsilon};
+                              .goal = cholesky ? params->tolerance : params->epsilon,
+                              .second_gl = self->job.second ? self->job.second->gl : NULL};
     find_units(self, setup.units);
     if (!qd_laplace_open(&self->solver, &setup))
         return false;

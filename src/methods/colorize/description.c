@@ -180,6 +180,7 @@ const qd_description qd_colorize_description = {
     .step = step,
     .energy = energy,
     .review = review,
+    .shares_channels = true,
     QD_JOB_STRUCT(qd_colorization),
 };
 

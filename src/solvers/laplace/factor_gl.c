@@ -1,6 +1,7 @@
 #include "solvers/laplace/factor_gl.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/context.h"
 #include "core/memory.h"
@@ -124,6 +125,20 @@ bool qd_gl_factor_create(qd_gl *gl, const qd_grid *grid, uint64_t seed, qd_gl_fa
     factor->values = list_texture(gl, factor, QD_RG32F, count);
     factor->scratch = list_texture(gl, factor, QD_RG32F, count);
     return made;
+}
+
+bool qd_gl_factor_copy(qd_gl *gl, const qd_gl_factor *factor, qd_gl *second, qd_gl_factor *copy)
+{
+    *copy = *factor;
+    qd_texture **textures[] = {&copy->down.rows, &copy->down.links, &copy->up.rows, &copy->up.links,
+                               &copy->nodes,     &copy->values,     &copy->scratch};
+    for (int i = 0; i < QD_COUNT(textures); i++)
+        *textures[i] = qd_gl_copy_to_second(gl, *textures[i], second);
+    const size_t size = ((size_t)factor->rounds + 1) * sizeof *factor->round_starts;
+    copy->round_starts = malloc(size);
+    if (copy->round_starts)
+        memcpy(copy->round_starts, factor->round_starts, size);
+    return copy->round_starts != NULL;
 }
 
 void qd_gl_factor_free(qd_gl *gl, qd_gl_factor *factor)

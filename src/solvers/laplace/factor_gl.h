@@ -20,6 +20,8 @@ typedef struct qd_gl_factor {
 /* Builds the factor on the CPU, and keeps only the textures. False when the CPU is out of memory.
  * It needs freeing either way. */
 bool qd_gl_factor_create(qd_gl *gl, const qd_grid *grid, uint64_t seed, qd_gl_factor *factor);
+/* The same factor on a second device, which is not entered. Otherwise as qd_gl_factor_create(). */
+bool qd_gl_factor_copy(qd_gl *gl, const qd_gl_factor *factor, qd_gl *second, qd_gl_factor *copy);
 void qd_gl_factor_free(qd_gl *gl, qd_gl_factor *factor);
 
 /* z = M^-1 r, with r the second layer of `state`. */

@@ -33,7 +33,9 @@ static void take_first_residual(qd_laplace *self)
 
 bool qd_laplace_open(qd_laplace *self, const qd_laplace_setup *setup)
 {
-    *self = (qd_laplace){*setup, setup->gl ? &qd_laplace_gl_steps : &qd_laplace_cpu_steps};
+    *self = (qd_laplace){*setup, !setup->gl         ? &qd_laplace_cpu_steps
+                                 : setup->second_gl ? &qd_laplace_two_device_steps
+                                                    : &qd_laplace_gl_steps};
     self->backend = self->steps->create(&self->setup);
     if (!self->backend)
         return false;

@@ -15,7 +15,7 @@ typedef struct backend {
     qd_gl *gl;
     const qd_laplace_setup *setup;
     const qd_grid *grid;
-    qd_gl_factor factor;
+    qd_gl_factor factor; /* empty if the setup has one */
     qd_texture *guide;
     qd_texture *weights; /* or NULL, if they come from the guide */
     qd_texture *ground;  /* or NULL */
@@ -53,7 +53,9 @@ static void run_grid_pass(backend *self, const char *shader, qd_sampler vector, 
                                               {"ownWeights", self->weights},
                                               {"ground", self->ground}},
                                    .uniforms = {{"beta", &self->grid->beta},
-                                                {"leastWeight", &self->grid->least_weight}},
+                                                {"leastWeight", &self->grid->least_weight},
+                                                {"channels", QD_FLOATS(!self->setup->skips[0],
+                                                                       !self->setup->skips[1])}},
                                    .target = target});
 }
 
@@ -126,7 +128,8 @@ static void *create(const qd_laplace_setup *setup)
         return NULL;
     *self = (backend){gl, setup, grid};
     if (!upload_guide(self) || (grid->has_own_weights && !upload_weights(self)) ||
-        (setup->cholesky && !qd_gl_factor_create(gl, grid, setup->seed, &self->factor))) {
+        (setup->cholesky && !setup->factor &&
+         !qd_gl_factor_create(gl, grid, setup->seed, &self->factor))) {
         destroy(self);
         return NULL;
     }
@@ -161,7 +164,8 @@ static void precondition(void *opaque, int k)
     backend *self = opaque;
     const qd_texture *state = self->state.front;
     if (self->setup->cholesky)
-        qd_gl_factor_apply(self->gl, &self->factor, state, self->zw);
+        qd_gl_factor_apply(self->gl, self->setup->factor ? self->setup->factor : &self->factor,
+                           state, self->zw);
     else
         run_grid_pass(self, "laplace/jacobi.frag", (qd_sampler){"state", state}, self->zw);
     dot_with_zw(self, state, 1, self->records, k % QD_LAPLACE_RECORDS);

@@ -1,7 +1,7 @@
-/* The steps of preconditioned conjugate gradients, which laplace_gl.c and laplace_cpu.c each fill
- * in. A back end holds the vectors x, r, z, p and w = L p, of which all but x are zero at the
- * marks, and the scalars. Each pair of numbers is for the two channels. `k` counts the iterations
- * done. */
+/* The steps of preconditioned conjugate gradients, which laplace_gl.c, laplace_cpu.c and
+ * two_devices.c each fill in. A back end holds the vectors x, r, z, p and w = L p, of which all but
+ * x are zero at the marks, and the scalars. Each pair of numbers is for the two channels. `k`
+ * counts the iterations done. */
 #ifndef QD_SOLVERS_LAPLACE_STEPS_H
 #define QD_SOLVERS_LAPLACE_STEPS_H
 
@@ -20,11 +20,16 @@ typedef struct qd_laplace_setup {
     int most_iterations;
     /* A channel has converged once the size of its residual, in these units, is below the goal. */
     double goal, units[2];
+    qd_gl *second_gl; /* that solves the second channel, or NULL */
+
+    /* What each of two devices is given. */
+    bool skips[2];                     /* that channel, which is then 0 */
+    const struct qd_gl_factor *factor; /* which it borrows */
 } qd_laplace_setup;
 
 typedef struct qd_laplace_solution {
-    const float *values;             /* on the CPU: x, laid out as the grid's */
-    const qd_texture *guide, *state; /* on OpenGL: see glsl/laplace/grid.glsl; x is layer 0 */
+    const float *values;       /* on the CPU: x, laid out as the grid's */
+    qd_texture *guide, *state; /* on OpenGL: see glsl/laplace/grid.glsl; x is layer 0 */
 } qd_laplace_solution;
 
 typedef struct qd_laplace_steps {
@@ -53,6 +58,7 @@ typedef struct qd_laplace_steps {
     qd_laplace_solution (*solution)(void *backend);
 } qd_laplace_steps;
 
-extern const qd_laplace_steps qd_laplace_gl_steps, qd_laplace_cpu_steps;
+extern const qd_laplace_steps qd_laplace_gl_steps, qd_laplace_cpu_steps,
+    qd_laplace_two_device_steps;
 
 #endif
