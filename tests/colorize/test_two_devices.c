@@ -26,8 +26,8 @@ static void free_scene(void)
 static qd_job *new_job(qd_setting setting)
 {
     qd_job *job;
-    assert_ok(
-        qd_job_create(context, qd_method_find("colorize"), QD_PRESET_BEST, &setting, 1, &job));
+    assert_ok(qd_job_create(context, qd_method_find("colorize"), QD_PRESET_BEST,
+                            (qd_setting[]){setting, {"iterations", "140"}}, 2, &job));
     return job;
 }
 
@@ -70,7 +70,7 @@ TEST(two_contexts_give_what_one_does)
 {
     paint_scene();
     compare((qd_setting){"preconditioner", "cholesky"}, 2);
-    compare((qd_setting){"preconditioner", "jacobi"}, 150);
+    compare((qd_setting){"preconditioner", "jacobi"}, 20);
     compare((qd_setting){"recolor", "1"}, 0);
     free_scene();
 }

@@ -83,28 +83,52 @@ static void plan_moves(const task *self, int levels, int threads)
     }
 }
 
+/* Neighbours are often equal, and would wait for each other's counts: so they have tables apart. */
+static void count_bytes(const qd_image *in, int first, int end, int *counts)
+{
+    enum { TABLES = 8 };
+    int tables[TABLES][256] = {{0}};
+    const int width = in->width;
+    for (int y = first; y < end; y++) {
+        const uint8_t *row = qd_image_row(in, y);
+        int x = 0;
+        for (; x + TABLES <= width; x += TABLES)
+            for (int i = 0; i < TABLES; i++)
+                tables[i][row[x + i]]++;
+        for (; x < width; x++)
+            tables[0][row[x]]++;
+    }
+    for (int i = 0; i < TABLES * 256; i++)
+        counts[i % 256] += tables[i / 256][i % 256];
+}
+
+/* Eight results are stored at once. */
+static void look_up(const uint8_t *restrict table, const uint8_t *restrict from, int count,
+                    uint8_t *restrict to)
+{
+    int x = 0;
+    for (; x + 8 <= count; x += 8)
+        for (int i = 0; i < 8; i++)
+            to[x + i] = table[from[x + i]];
+    for (; x < count; x++)
+        to[x] = table[from[x]];
+}
+
 /* 8-bit grey needs no floats: its levels are its samples. */
 static void equalize_bytes(const task *self, int threads)
 {
-    const int width = self->in->width;
+    const int height = self->in->height;
 #pragma omp parallel for
-    for (int y = 0; y < self->in->height; y++) {
-        const uint8_t *row = qd_image_row(self->in, y);
-        int *counts = self->counts + omp_get_thread_num() * 256;
-        for (int x = 0, end = width; x < end; x++)
-            counts[row[x]]++;
-    }
+    for (int band = 0; band < threads; band++)
+        count_bytes(self->in, band * height / threads, (band + 1) * height / threads,
+                    self->counts + band * 256);
     plan_moves(self, 256, threads);
     uint8_t table[256];
     for (int level = 0; level < 256; level++)
         table[level] = (uint8_t)(level + (int)self->moves[level]);
-#pragma omp parallel for firstprivate(table)
-    for (int y = 0; y < self->in->height; y++) {
-        const uint8_t *from = qd_image_row(self->in, y);
-        uint8_t *to = qd_image_row(self->out, y);
-        for (int x = 0, end = width; x < end; x++)
-            to[x] = table[from[x]];
-    }
+#pragma omp parallel for
+    for (int y = 0; y < height; y++)
+        look_up(table, qd_image_row(self->in, y), self->in->width, qd_image_row(self->out, y));
 }
 
 static bool equalize_floats(const task *self, int threads)

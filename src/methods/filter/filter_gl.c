@@ -2,26 +2,32 @@
 #include "core/image.h"
 #include "methods/filter/filter.h"
 
-static void blur_pass(qd_gl *gl, const qd_frame *in, const qd_blur *blur, int down,
-                      const qd_texture *from, qd_texture *to)
-{
-    qd_gl_run(gl, &(qd_pass){.shader = "filter/blur.frag",
-                             .inputs = {{"image", from}},
-                             .uniforms = {{"channels", &in->image.channels},
-                                          {"direction", QD_INTS(!down, down)},
-                                          {"radius", &blur->radius},
-                                          {"falloff", &blur->falloff}},
-                             .target = to,
-                             .fetches = 2 * blur->radius});
-}
+enum { RUN = 8 }; /* as in runs.glsl */
 
 void qd_blur_gl(qd_gl *gl, const qd_frame *in, const qd_blur *blur, qd_texture *out)
 {
-    qd_texture *halfway =
-        qd_gl_image_texture(gl, &(qd_image){out->width, out->height, in->image.channels, QD_F32});
-    blur_pass(gl, in, blur, 0, in->texture, halfway);
-    blur_pass(gl, in, blur, 1, halfway, out);
-    qd_gl_release(gl, halfway);
+    const int channels = in->image.channels;
+    const qd_format floats = channels == 1 ? QD_R32F : channels == 2 ? QD_RG32F : QD_RGBA32F;
+    qd_texture *across = qd_gl_texture(gl, floats, qd_divide_up(out->width, RUN), out->height, RUN);
+    qd_texture *down =
+        qd_gl_texture(gl, out->format, out->width, qd_divide_up(out->height, RUN), RUN);
+    qd_pass pass = {.shader = "filter/blur.frag",
+                    .inputs = {{"image", in->texture}},
+                    .uniforms = {{"channels", &channels},
+                                 {"radius", &blur->radius},
+                                 {"falloff", &blur->falloff},
+                                 {"scale", blur->weights}},
+                    .target = across,
+                    .fetches = 2 * blur->radius + RUN};
+    qd_gl_run(gl, &pass);
+    pass.defines = "#define DOWN\n";
+    pass.inputs[0] = (qd_sampler){"across", across};
+    pass.target = down;
+    qd_gl_run(gl, &pass);
+    qd_gl_run(gl, &(qd_pass){
+                      .shader = "filter/blur_end.frag", .inputs = {{"runs", down}}, .target = out});
+    qd_gl_release(gl, down);
+    qd_gl_release(gl, across);
 }
 
 void qd_correlate_gl(qd_gl *gl, const qd_frame *in, const qd_filter_params *params, qd_texture *out)

@@ -17,11 +17,11 @@
 
 static const struct {
     void (*recode)(const void *from, int count, void *to);
-    void (*of_nine)(const void *const *rows, int step, int count, void *medians);
+    void (*of_few)(const void *const *rows, int span, int step, int count, void *samples);
     void (*of_many)(const void *const *rows, int span, int step, int count, void *medians);
-} loops[] = {[QD_U8] = {recode_8, of_nine_8, of_many_8},
-             [QD_U16] = {recode_16, of_nine_16, of_many_16},
-             [QD_F32] = {recode_32, of_nine_32, of_many_32}};
+} loops[] = {[QD_U8] = {recode_8, of_few_8, of_many_8},
+             [QD_U16] = {recode_16, of_few_16, of_many_16},
+             [QD_F32] = {recode_32, of_few_32, of_many_32}};
 
 typedef struct task {
     const qd_image *in, *out;
@@ -39,10 +39,12 @@ static void emit(const void *user, int y, const void *const *rows, void *const s
     const task *self = user;
     const qd_image *out = self->out;
     const int count = out->width * out->channels;
-    if (self->radius == 1)
-        loops[out->sample].of_nine(rows, out->channels, count, scratch[0]);
-    else
-        loops[out->sample].of_many(rows, 2 * self->radius + 1, out->channels, count, scratch[0]);
+    const int span = 2 * self->radius + 1;
+    if (span == 3 || span == 5) {
+        loops[out->sample].of_few(rows, span, out->channels, count, qd_image_row(out, y));
+        return;
+    }
+    loops[out->sample].of_many(rows, span, out->channels, count, scratch[0]);
     loops[out->sample].recode(scratch[0], count, qd_image_row(out, y));
 }
 

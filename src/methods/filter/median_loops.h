@@ -35,28 +35,85 @@ QD_VECTORISED static void NAME(recode)(const void *from, int count, void *restri
     }
 }
 
-/* With each column sorted, it is the middle of the greatest low, the middle middle and the least
- * high. */
-QD_VECTORISED static void NAME(of_nine)(const void *const *rows, int step, int count, void *medians)
+QD_INLINE void NAME(order)(KEY *values, int a, int b)
 {
-    const KEY *above = rows[0];
-    const KEY *level = rows[1];
-    const KEY *below = rows[2];
-#pragma omp simd
-    for (int i = 0; i < count; i++) {
-        KEY low[3];
-        KEY middle[3];
-        KEY high[3];
-#pragma GCC unroll 3
-        for (int n = 0, at = i; n < 3; n++, at += step) {
-            low[n] = NAME(lesser)(NAME(lesser)(above[at], level[at]), below[at]);
-            middle[n] = NAME(middle)(above[at], level[at], below[at]);
-            high[n] = NAME(greater)(NAME(greater)(above[at], level[at]), below[at]);
-        }
-        ((KEY *)medians)[i] = NAME(middle)(NAME(greater)(NAME(greater)(low[0], low[1]), low[2]),
-                                           NAME(middle)(middle[0], middle[1], middle[2]),
-                                           NAME(lesser)(NAME(lesser)(high[0], high[1]), high[2]));
+    const KEY lesser = NAME(lesser)(values[a], values[b]);
+    values[b] = NAME(greater)(values[a], values[b]);
+    values[a] = lesser;
+}
+
+/* Of three or five values. The compiler drops the comparisons whose results are not used. */
+QD_INLINE void NAME(sort)(KEY *values, int span)
+{
+    static const int of_three[][2] = {{0, 1}, {1, 2}, {0, 1}};
+    static const int of_five[][2] = {{0, 1}, {3, 4}, {2, 4}, {2, 3}, {0, 3},
+                                     {0, 2}, {1, 4}, {1, 3}, {1, 2}};
+    const int(*pairs)[2] = span == 3 ? of_three : of_five;
+    const int count = span == 3 ? 3 : 9;
+#pragma GCC unroll 9
+    for (int n = 0; n < count; n++)
+        NAME(order)(values, pairs[n][0], pairs[n][1]);
+}
+
+enum { NAME(CHUNK) = 1024 / sizeof(KEY), NAME(PITCH) = NAME(CHUNK) + 64 / sizeof(KEY) };
+
+/* Once a square's columns and then its rows are sorted, the median of nine is that of the rising
+ * diagonal. That of 25 is the middle of three: that diagonal's median, the greatest on the diagonal
+ * above, and the least on the one below (Kolte, Smith and Su, 1999). */
+QD_INLINE KEY NAME(of_sorted_columns)(const KEY *columns, int span, int step)
+{
+    KEY square[5][5];
+    KEY diagonal[5];
+#pragma GCC unroll 5
+    for (int y = 0; y < span; y++) {
+#pragma GCC unroll 5
+        for (int x = 0; x < span; x++)
+            square[y][x] = columns[y * NAME(PITCH) + x * step];
+        NAME(sort)(square[y], span);
+        diagonal[y] = square[y][span - 1 - y];
     }
+    NAME(sort)(diagonal, span);
+    if (span == 3)
+        return diagonal[1];
+    return NAME(middle)(NAME(greater)(NAME(greater)(square[0][3], square[1][2]),
+                                      NAME(greater)(square[2][1], square[3][0])),
+                        diagonal[2],
+                        NAME(lesser)(NAME(lesser)(square[1][4], square[2][3]),
+                                     NAME(lesser)(square[3][2], square[4][1])));
+}
+
+/* Each column is sorted once, for all the squares that hold it. */
+QD_INLINE void NAME(of_small)(const void *const *rows, int span, int step, int count,
+                              KEY *restrict samples)
+{
+    _Alignas(64) KEY columns[5 * NAME(PITCH)];
+    const KEY *keys[5];
+    memcpy((void *)keys, rows, (size_t)span * sizeof *keys);
+    for (int first = 0; first < count; first += NAME(CHUNK)) {
+        const int length = qd_min(NAME(CHUNK), count - first);
+        const int sorted = length + NAME(PITCH) - NAME(CHUNK); /* into the slack */
+        for (int i = 0; i < sorted; i++) {
+            KEY column[5];
+#pragma GCC unroll 5
+            for (int y = 0; y < span; y++)
+                column[y] = keys[y][first + i];
+            NAME(sort)(column, span);
+#pragma GCC unroll 5
+            for (int y = 0; y < span; y++)
+                columns[y * NAME(PITCH) + i] = column[y];
+        }
+        for (int i = 0; i < length; i++)
+            samples[first + i] = NAME(key_of)(NAME(of_sorted_columns)(columns + i, span, step));
+    }
+}
+
+QD_WIDELY_VECTORISED static void NAME(of_few)(const void *const *rows, int span, int step,
+                                              int count, void *samples)
+{
+    if (span == 3)
+        NAME(of_small)(rows, 3, step, count, samples);
+    else
+        NAME(of_small)(rows, 5, step, count, samples);
 }
 
 enum { NAME(LANES) = 128 / sizeof(KEY) };
