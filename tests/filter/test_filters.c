@@ -78,6 +78,11 @@ TEST(medians_are_exact)
     check_filter(&image, FILTER(.median = 1), 0);
     check_filter(&image, FILTER(.median = 31), 0);
     qd_image_free(&image);
+    for (int i = 0; i < 6; i++) { /* small ones go along a row in chunks */
+        image = noise_image(300, 3, 4, (qd_sample)(i % 3), &(qd_random){4});
+        check_filter(&image, FILTER(.median = 1 + i / 3), 0);
+        qd_image_free(&image);
+    }
     for (int wide = 0; wide < 2; wide++) { /* large ones of bytes go by histograms, in stripes */
         image = noise_image(wide ? 200 : 5, 6, 3 - wide, QD_U8, &(qd_random){3});
         check_filter(&image, FILTER(.median = wide ? 8 : 31), 0);
