@@ -370,6 +370,7 @@ typedef struct qd_port {
     /* For an output of floats in units of their own: what a file of whole numbers multiplies them
      * by, to hold them in 16 bits. Otherwise 0. */
     int fixed_point;
+    int is_complex; /* nonzero for bands that are pairs: a real part, and then an imaginary one */
 } qd_port;
 
 /* A parameter by name, with its value as the command takes it, in any locale: {"beta", "0.5"}. */
@@ -1279,6 +1280,50 @@ QD_API qd_status qd_corners(qd_context *context, const qd_image *image,
 QD_API qd_status qd_corners_frame(qd_frame *frame, const qd_corners_params *params,
                                   qd_corner_list *list);
 QD_API void qd_corner_list_free(qd_corner_list *list);
+
+/* ---- Template matching and spectra ---------------------------------------------------------- */
+
+typedef enum qd_correlation {
+    QD_CORRELATION_AUTO = 0, /* the faster of these two, which give the same scores */
+    QD_CORRELATION_DIRECT,
+    QD_CORRELATION_FFT
+} qd_correlation;
+
+typedef struct qd_match_params {
+    size_t size;
+    /* At most. The default, QD_AUTO, is all that reach the threshold or, if that is 0, the best and
+     * all that score 0.8. */
+    int count;
+    qd_correlation correlation; /* default QD_CORRELATION_AUTO */
+    double threshold;           /* the least score; default 0 */
+    double overlap; /* the share of its box that a match may have under a better one; default 0.3 */
+} qd_match_params;
+
+/* Where the template's top left pixel lies, and the normalised cross-correlation, up to 1. */
+typedef struct qd_match_place {
+    float x, y, score;
+} qd_match_place;
+
+/* Best first. */
+typedef struct qd_match_list {
+    int count;
+    qd_match_place *matches;
+} qd_match_list;
+
+QD_API void qd_match_defaults(qd_match_params *params, size_t size, qd_preset preset);
+
+/* Finds a template, `pattern`, without its transparent pixels. `scores` may be NULL; it gets a
+ * float for each place where the template fits. For a video, feed one job both inputs for each
+ * frame: it keeps the template's transform. Release the list with the call below. */
+QD_API qd_status qd_match(qd_context *context, const qd_image *image, const qd_image *pattern,
+                          const qd_match_params *params, qd_match_list *list, qd_image *scores);
+QD_API void qd_match_list_free(qd_match_list *list);
+
+/* The Fourier transform of each colour channel, in the image's own units and with frequency 0
+ * first. `transform` is height x width x 2 or 6 floats: each channel's real and imaginary part.
+ * `magnitude` is its centred logarithm, in 8-bit grey. Either may be NULL. */
+QD_API qd_status qd_spectrum(qd_context *context, const qd_image *image, qd_array *transform,
+                             qd_image *magnitude);
 
 /* ---- Motion --------------------------------------------------------------------------------- */
 

@@ -1,7 +1,8 @@
 # The oracle is also the benchmarks' plain C, which is defined as -O2.
 add_library(oracle STATIC support/oracle.c support/oracle_filter.c support/oracle_retrieval.c
                           support/oracle_motion.c support/oracle_saliency.c support/oracle_stereo.c
-                          support/oracle_shots.c support/oracle_variational.c)
+                          support/oracle_shots.c support/oracle_variational.c
+                          support/oracle_fourier.c)
 target_include_directories(oracle PUBLIC . ../src)
 target_compile_options(oracle PRIVATE -O2)
 target_link_libraries(oracle PUBLIC m)
@@ -88,6 +89,11 @@ quadrille_test(saliency command cpu)
 quadrille_test(filter filters cpu gl)
 quadrille_test(filter features cpu gl)
 quadrille_test(filter command cpu)
+quadrille_test(spectrum transform cpu gl)
+quadrille_test(spectrum command cpu)
+quadrille_test(match scores cpu gl)
+quadrille_test(match places cpu gl)
+quadrille_test(match command cpu)
 quadrille_test(segment video cpu gl)
 include(video/tests.cmake)
 quadrille_test(motion flow cpu gl)

@@ -48,7 +48,7 @@ class Job(Outputs):
     """A method by its name, with its function's keywords but the inputs. Feed it, and step or run
     it. Its attributes are the method's outputs as they are now."""
 
-    def __init__(self, method: str, *, paper: bool = False, device: str | None = None,
+    def __init__(self, method: str, /, *, paper: bool = False, device: str | None = None,
                  context: Context | None = None, outputs: Iterable[str] | None = None,
                  **params: Any) -> None:
         self._pointer = ctypes.c_void_p()
@@ -143,6 +143,8 @@ class Job(Outputs):
         array = np.asarray(owned)
         if port.kind in (Kind.COUNT, Kind.MEASURE):
             return int(array) if port.kind == Kind.COUNT else float(array)
+        if port.is_complex:
+            return array.view(np.complex64)[..., 0 if array.shape[2] == 2 else slice(None)]
         return as_table(array, port, frame) if port.kind == Kind.TABLE else array
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -31,7 +31,7 @@ Param = struct(name=c_char_p, offset=c_size_t, type=c_int, best=c_double, paper=
 Column = struct(name=c_char_p, decimals=c_int, is_frame=c_int)
 Port = struct(name=c_char_p, kind=c_int, flag=c_char_p, help=c_char_p, presence=c_int,
               columns=POINTER(Column), is_per_frame=c_int, is_map=c_int, nodata=c_int,
-              takes_volumes=c_int, needs=c_char_p)
+              takes_volumes=c_int, needs=c_char_p, fixed_point=c_int, is_complex=c_int)
 Method = struct(name=c_char_p, group=c_char_p, summary=c_char_p, usage=c_char_p, notes=c_char_p,
                 feeding=c_int)
 Array = struct(dimensions=c_int, sample=c_int, shape=POINTER(c_int64), strides=POINTER(c_int64),

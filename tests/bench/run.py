@@ -16,6 +16,7 @@ import files
 import flow
 import gallery
 import limits
+import matching
 import motion
 import potts
 import primitives
@@ -31,8 +32,9 @@ import viewer
 import volumes
 from harness import ROOT, Bench
 
-MODULES = (segment, volumes, potts, cutouts, colorize, saliency, primitives, files, video, motion,
-           flow, track, shots, stereo, retrieval, schedule, viewer, binding, limits, gallery)
+MODULES = (segment, volumes, potts, cutouts, colorize, saliency, primitives, matching, files,
+           video, motion, flow, track, shots, stereo, retrieval, schedule, viewer, binding, limits,
+           gallery)
 SECTIONS = {name: section for module in MODULES for name, section in module.SECTIONS.items()}
 
 

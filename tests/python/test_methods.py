@@ -32,7 +32,7 @@ def inputs_for(name, photo):
     marks = np.zeros((*photo.shape[:2], 4), np.uint8)
     marks[30:34, 30:50], marks[60:64, 5:25] = (255, 0, 0, 255), (0, 0, 255, 255)
     return {"label": [np.dstack([redness, 1 - redness]) * 9], "refine": [photo, redness[::4, ::4]],
-            "colorize": [photo[..., 1], marks],
+            "colorize": [photo[..., 1], marks], "match": [photo, photo[20:40, 30:46]],
             "stereo": [photo, np.roll(photo, -3, 1)]}.get(name, [photo])
 
 

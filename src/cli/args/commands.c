@@ -43,7 +43,7 @@ static option output_option(const qd_method *method, const qd_port *port)
     made.kind = port->kind == QD_KIND_BANDS ? OPTION_BANDS : made.kind;
     made.drawn = made.letter ? find_drawn(method) : NULL;
     if (made.drawn)
-        made.kind = port->kind == QD_KIND_FIELD ? OPTION_FIELD : OPTION_FINDINGS;
+        made.kind = port->kind == QD_KIND_TABLE ? OPTION_FINDINGS : OPTION_FIELD;
     return made;
 }
 

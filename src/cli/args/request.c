@@ -314,9 +314,22 @@ static bool read_picture_flags(request *self)
     return false;
 }
 
-static bool check_operands(const request *self)
+/* A required input that has a flag may be the last operand instead, unless in a batch. */
+static void take_flagged_operand(request *self)
 {
     const command *chosen = self->command;
+    for (int i = 0; i < MAX_OPTIONS && self->operand_count > chosen->most_operands; i++) {
+        const option *input = &chosen->options[i];
+        if (input->kind == OPTION_INPUT && input->port && input->port->presence == QD_REQUIRED &&
+            !self->options[i])
+            self->options[i] = self->operands[--self->operand_count];
+    }
+}
+
+static bool check_operands(request *self)
+{
+    const command *chosen = self->command;
+    take_flagged_operand(self);
     if (self->operand_count < chosen->least_operands)
         say("an input is missing; usage: quadrille %s %s", chosen->name, chosen->synopsis);
     else if (self->operand_count > chosen->most_operands)

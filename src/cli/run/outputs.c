@@ -28,7 +28,8 @@ bool is_pictorial(const request *asked, int index)
         return qd_is_video_name(path) ||
                qd_check_picture_name(NULL, path, QD_NEED_NOTHING) == QD_OK;
     if (path && kind == OPTION_FIELD)
-        return !strrchr(path, '.') || strcasecmp(strrchr(path, '.'), ".flo") != 0;
+        return !strrchr(path, '.') ||
+               strcasecmp(strrchr(path, '.') + 1, asked->command->options[index].extension) != 0;
     return path && kind >= OPTION_PICTURE;
 }
 

@@ -10,6 +10,7 @@
 #include "core/image.h"
 #include "core/levels.h"
 #include "media/arrays/array_file.h"
+#include "media/arrays/npy.h"
 #include "media/models/model.h"
 #include "media/pictures/nodata_value.h"
 #include "media/video/video.h"
@@ -197,6 +198,8 @@ static qd_status write_numbers(const media_source *source, qd_job *job, const qd
     QD_TRY(qd_job_output_array(job, port->name, &array));
     if (port->kind == QD_KIND_TABLE)
         write_table(source, port, &array, stream);
+    else if (port->is_complex)
+        qd_write_complex_npy(stream, &array);
     else
         write_field(&array, stream);
     qd_array_free(&array);

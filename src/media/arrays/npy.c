@@ -203,7 +203,7 @@ qd_status qd_read_npy_matrix(qd_context *context, FILE *stream, qd_matrix *matri
     return read_values(context, stream, &found, QD_F32, (char *)matrix->values);
 }
 
-void qd_write_npy_header(FILE *stream, const qd_array *like)
+static void write_header(FILE *stream, const qd_array *like, const char *type)
 {
     enum { LENGTH = 118 }; /* so that the values start at byte 128 */
     char shape[56];
@@ -213,8 +213,20 @@ void qd_write_npy_header(FILE *stream, const qd_array *like)
              qd_sample_size(like->sample) == 1 ? '|'
              : BYTE_ORDER == BIG_ENDIAN        ? '>'
                                                : '<',
-             TYPES[like->sample], shape);
+             type, shape);
     fprintf(stream, "%s%c%c%c%c%-*s\n", QD_NPY_MAGIC, 1, 0, LENGTH, 0, LENGTH - 1, header);
+}
+
+void qd_write_npy_header(FILE *stream, const qd_array *like)
+{
+    write_header(stream, like, TYPES[like->sample]);
+}
+
+void qd_write_complex_npy(FILE *stream, const qd_array *pairs)
+{
+    const int64_t shape[] = {pairs->shape[0], pairs->shape[1], pairs->shape[2] / 2};
+    write_header(stream, &(qd_array){2 + (shape[2] > 1), QD_F32, shape}, "c8");
+    fwrite(pairs->data, sizeof(float), qd_array_count(pairs), stream);
 }
 
 void qd_write_npy(FILE *stream, const qd_array *array)

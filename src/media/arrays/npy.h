@@ -23,6 +23,10 @@ void qd_write_npy_header(FILE *stream, const qd_array *like);
 /* The array is packed. */
 void qd_write_npy(FILE *stream, const qd_array *array);
 
+/* Packed floats, height x width x pairs of a real and an imaginary part, as complex64. One pair has
+ * no dimension of its own. */
+void qd_write_complex_npy(FILE *stream, const qd_array *pairs);
+
 /* By its extension. */
 bool qd_is_npy_name(const char *path);
 

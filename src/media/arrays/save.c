@@ -60,6 +60,16 @@ static qd_status write_npy(qd_context *context, FILE *stream, const void *array)
     return QD_OK;
 }
 
+static qd_status write_complex_npy(qd_context *context, FILE *stream, const void *array)
+{
+    const qd_array *pairs = array;
+    if (pairs->sample != QD_F32 || pairs->dimensions != 3 || pairs->shape[2] % 2 != 0)
+        return qd_fail(context, QD_ERROR_ARGUMENT,
+                       "complex values must be height x width x pairs of floats");
+    qd_write_complex_npy(stream, pairs);
+    return QD_OK;
+}
+
 /* The geometry holds for any array of the source's size, and its no-data only for its own values.
  */
 static qd_metadata select_metadata(const saving *self)
@@ -143,7 +153,7 @@ static qd_status write_packed(saving *self)
         return write_tiff(self);
     const bool is_shown = port && qd_is_image_kind(port->kind) && is_picture(self);
     if (qd_is_npy_name(self->path) || (is_npy_target(self->path) && !is_shown))
-        return put(self, write_npy, &self->array);
+        return put(self, port && port->is_complex ? write_complex_npy : write_npy, &self->array);
     return write_picture(self);
 }
 
