@@ -1325,6 +1325,35 @@ QD_API void qd_match_list_free(qd_match_list *list);
 QD_API qd_status qd_spectrum(qd_context *context, const qd_image *image, qd_array *transform,
                              qd_image *magnitude);
 
+/* ---- Vertebrae ------------------------------------------------------------------------------ */
+
+typedef struct qd_vertebrae_params {
+    size_t size;
+    double threshold; /* the least score of a spine; default 0.75 */
+} qd_vertebrae_params;
+
+/* In pixels, with coordinates as for corners. */
+typedef struct qd_vertebra {
+    float x, y, width, height; /* its centre, and its size before it is tilted */
+    float angle;               /* of its end plates, in degrees clockwise */
+} qd_vertebra;
+
+typedef struct qd_spine {
+    int count;
+    qd_vertebra *vertebrae; /* from the top */
+    double cobb_angle;      /* the largest between two of them, in degrees */
+    double score;           /* of the best chain of discs, even if that is under the threshold */
+} qd_spine;
+
+QD_API void qd_vertebrae_defaults(qd_vertebrae_params *params, size_t size, qd_preset preset);
+
+/* For a front X-ray with the head at the top; this is not a medical device. A picture with no spine
+ * gives a count of 0, and a notice. The CPU finds the best paths, on any device. Release the spine
+ * with the call below. */
+QD_API qd_status qd_vertebrae(qd_context *context, const qd_image *xray,
+                              const qd_vertebrae_params *params, qd_spine *spine);
+QD_API void qd_spine_free(qd_spine *spine);
+
 /* ---- Motion --------------------------------------------------------------------------------- */
 
 /* These jobs are fed a video, frame by frame, and have nothing to step. After each frame,

@@ -1,15 +1,13 @@
 # The oracle is also the benchmarks' plain C, which is defined as -O2.
-add_library(oracle STATIC support/oracle.c support/oracle_filter.c support/oracle_retrieval.c
-                          support/oracle_motion.c support/oracle_saliency.c support/oracle_stereo.c
-                          support/oracle_shots.c support/oracle_variational.c
-                          support/oracle_fourier.c)
+file(GLOB oracles CONFIGURE_DEPENDS support/oracle*.c)
+add_library(oracle STATIC ${oracles})
 target_include_directories(oracle PUBLIC . ../src)
 target_compile_options(oracle PRIVATE -O2)
 target_link_libraries(oracle PUBLIC m)
 
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 add_library(support STATIC support/any_method.c support/check.c support/direct.c support/files.c support/films.c
-                           support/program.c support/scenes.c support/volumes.c)
+                           support/program.c support/scenes.c support/spines.c support/volumes.c)
 target_link_libraries(support PUBLIC oracle quadrille_objects quadrille_list PkgConfig::CMOCKA)
 target_compile_definitions(support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                           QUADRILLE_COMMAND="$<TARGET_FILE:quadrille_command>")
@@ -107,6 +105,8 @@ target_link_libraries(test_interpolate_command PRIVATE video_inspection)
 quadrille_test(stereo oracle cpu gl)
 quadrille_test(stereo results cpu gl)
 quadrille_test(stereo command cpu)
+quadrille_test(vertebrae results cpu gl)
+quadrille_test(vertebrae command cpu)
 quadrille_test(shots change cpu gl)
 quadrille_test(shots edits cpu gl)
 quadrille_test(track chosen cpu gl)
@@ -204,7 +204,8 @@ if(QUADRILLE_BENCH)
   find_library(CHOLMOD_LIBRARY cholmod REQUIRED)
   add_library(direct_solve MODULE bench/cholmod.c)
   target_link_libraries(direct_solve PRIVATE ${CHOLMOD_LIBRARY})
-  add_library(plain_c MODULE support/oracle_filter.c support/oracle_retrieval.c)
+  add_library(plain_c MODULE support/oracle_filter.c support/oracle_retrieval.c
+                             support/oracle_vertebrae.c support/spines.c)
   target_include_directories(plain_c PRIVATE . ../src)
   target_compile_options(plain_c PRIVATE -O2 -fvisibility=default)
   add_library(gl_calls MODULE bench/gl_calls.c)

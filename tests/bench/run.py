@@ -1,7 +1,7 @@
 """Measures Quadrille beside plain C and its peers, and prints the tables of docs/benchmarks.md.
 
 With QUADRILLE_DATA set to a folder that has bands/, brain/, bsds/, ecssd/, kodak/, middlebury/,
-retrieval/, scribbles/, sintel/, stack/, stereo/ and video/, those are measured too. ANTs' Atropos
+retrieval/, scribbles/, sintel/, spine/, stack/, stereo/ and video/, those are measured too. ANTs' Atropos
 is measured if it is on the PATH, and dipy if it is installed.
 """
 import argparse
@@ -27,14 +27,15 @@ import segment
 import shots
 import stereo
 import track
+import vertebrae
 import video
 import viewer
 import volumes
 from harness import ROOT, Bench
 
-MODULES = (segment, volumes, potts, cutouts, colorize, saliency, primitives, matching, files,
-           video, motion, flow, track, shots, stereo, retrieval, schedule, viewer, binding, limits,
-           gallery)
+MODULES = (segment, volumes, potts, cutouts, colorize, saliency, primitives, matching, vertebrae,
+           files, video, motion, flow, track, shots, stereo, retrieval, diffusion, search, schedule,
+           viewer, binding, limits, gallery)
 SECTIONS = {name: section for module in MODULES for name, section in module.SECTIONS.items()}
 
 

@@ -35,6 +35,7 @@ static const budget budgets[] = {
     {"track", 4, 45},
     {"events", 2, 400},
     {"stereo", 1, 130},
+    {"vertebrae", 33, 185}, /* the reads come in four runs, with no pass within one */
     {"describe_video", 3, 4},
     {"distances", 16, 1}, /* a matrix comes back in strips, to need no second copy */
     {"rerank", 16, 16},
