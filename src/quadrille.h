@@ -1526,12 +1526,18 @@ QD_API qd_status qd_stereo_frame(qd_frame *left, qd_frame *right, const qd_stere
 
 #define QD_MAX_ITEMS 16384
 #define QD_DESCRIPTOR_LENGTH 224
+#define QD_STRUCTURED_LENGTH 480
 
 /* A descriptor says what a photo or a video looks like. Its first 128 values are the colours, by
  * BIC; a video's edges and motion follow, where a photo has zeros. Transparent pixels do not count,
  * and deep data is stretched as for superpixels. */
 QD_API qd_status qd_describe(qd_context *context, const qd_image *photo,
                              float descriptor[QD_DESCRIPTOR_LENGTH]);
+
+/* The same, followed by the photo's structure: its brightness on a grid of 16x16, which a grey,
+ * resized or brightened copy shares. To stand beside these, a video's descriptor ends in zeros. */
+QD_API qd_status qd_describe_structure(qd_context *context, const qd_image *photo,
+                                       float descriptor[QD_STRUCTURED_LENGTH]);
 
 /* For a video: a job that is fed its frames, as the motion jobs are, and has no picture. */
 QD_API qd_status qd_describe_create(qd_context *context, qd_job **job);
@@ -1586,6 +1592,28 @@ QD_API qd_status qd_classes_load(qd_context *context, const char *path, const qd
  * memory. Each has `length` values, up to 8192. */
 QD_API qd_status qd_distances(qd_context *context, const float *descriptors, int count, int length,
                               qd_matrix *distances);
+
+/* The distance from a query to each of any number of descriptors, as `quadrille search` has it. All
+ * have QD_STRUCTURED_LENGTH values. A descriptor is near if the query's structure matches a part of
+ * its own; a query whose structure is all zeros is compared by L1 over the values before that. */
+QD_API qd_status qd_search(qd_context *context, const float *query, const float *descriptors,
+                           int count, float *distances);
+
+/* What `quadrille index` saves for `search`. It can describe your own memory. This one is final. */
+typedef struct qd_index {
+    qd_names names;     /* of the files */
+    float *descriptors; /* QD_STRUCTURED_LENGTH values for each */
+    int64_t *stamps;  /* two for each: its size, and its time of change in nanoseconds since 1970 */
+    qd_names sources; /* the files and folders in which to look for changes; if none, `names` */
+    char *folder;     /* that relative names start from; NULL for the current one */
+} qd_index;
+
+/* Loading looks for the folder, which may have moved with the file, but checks no stamps. */
+QD_API qd_status qd_index_load(qd_context *context, const char *path, qd_index *index);
+QD_API qd_status qd_index_save(qd_context *context, const char *path, const qd_index *index);
+
+/* Only for one that the library filled in. It is left empty. */
+QD_API void qd_index_free(qd_index *index);
 
 /* Re-ranking by contextual spaces. An iteration, for K from first_k to last_k, is
  *

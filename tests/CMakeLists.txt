@@ -115,6 +115,8 @@ quadrille_test(track command cpu)
 quadrille_test(retrieval methods cpu gl)
 quadrille_test(retrieval files cpu)
 quadrille_test(retrieval command cpu)
+quadrille_test(retrieval search cpu gl)
+quadrille_test(retrieval search_command cpu)
 quadrille_test(engine methods cpu gl)
 quadrille_test(engine budgets gl)
 quadrille_test(engine chain gl)
@@ -180,7 +182,7 @@ if(QUADRILLE_VIEWER)
 endif()
 
 if(QUADRILLE_PYTHON)
-  foreach(name IN ITEMS methods arrays jobs docs)
+  foreach(name IN ITEMS methods arrays jobs docs search)
     add_test(NAME python.${name}
              COMMAND env -u DISPLAY -u WAYLAND_DISPLAY PYTHONPATH=${PROJECT_BINARY_DIR}/python
                      QUADRILLE_COMMAND=$<TARGET_FILE:quadrille_command> ${Python_EXECUTABLE} -B -m pytest

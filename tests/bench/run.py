@@ -23,6 +23,7 @@ import primitives
 import retrieval
 import saliency
 import schedule
+import search
 import segment
 import shots
 import stereo

@@ -130,8 +130,8 @@ const command *command_at(int index);
 const command *find_command(const char *name);
 
 /* Those that are more than a method. */
-extern const command index_command, rerank_command, batch_command, view_command, devices_command,
-    calibrate_command;
+extern const command index_command, search_command, rerank_command, batch_command, view_command,
+    devices_command, calibrate_command;
 
 bool takes_common(const command *chosen, int common);
 

@@ -115,8 +115,9 @@ static void make_command(const qd_method *method, entry *self)
 
 const command *command_at(int index)
 {
-    static const command *const others[] = {&index_command, &rerank_command,  &batch_command,
-                                            &view_command,  &devices_command, &calibrate_command};
+    static const command *const others[] = {&index_command,    &search_command, &rerank_command,
+                                            &batch_command,    &view_command,   &devices_command,
+                                            &calibrate_command};
     static entry entries[MAX_COMMANDS];
     static int count;
     const bool is_listed = count > 0;

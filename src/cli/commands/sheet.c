@@ -147,3 +147,23 @@ qd_status draw_sheet(qd_context *context, const contact_sheet *sheet, qd_image *
     }
     return QD_OK;
 }
+
+qd_status draw_results(qd_context *context, const qd_names *files, qd_image *picture)
+{
+    const int results = files->count - 1;
+    const int columns = qd_min(results, results > 20 ? SHEET_COLUMNS : SHEET_COLUMNS / 2);
+    QD_TRY(qd_image_create(context, GAP + (1 + columns) * (SIDE + GAP),
+                           qd_divide_up(results, columns) * ROW + GAP, 3, QD_U8, picture));
+    fill(picture, GROUND);
+    for (int rank = 0; rank <= results; rank++) {
+        const int x = GAP + (rank > 0 ? 1 + (rank - 1) % columns : 0) * (SIDE + GAP);
+        const int y = qd_max(rank - 1, 0) / columns * ROW;
+        const qd_image title = qd_image_part(picture, x, y + GAP, SIDE, TITLE - GAP);
+        const qd_image cell = qd_image_part(picture, x, y + TITLE, SIDE, SIDE + CAPTION);
+        char number[16];
+        snprintf(number, sizeof number, "%d", rank);
+        write_text(&title, rank > 0 ? number : "Query", 2);
+        draw_item(context, &(contact_sheet){files}, rank, &cell);
+    }
+    return QD_OK;
+}

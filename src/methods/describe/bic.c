@@ -11,6 +11,7 @@
 #include "core/image.h"
 #include "core/simd.h"
 #include "engine/job.h"
+#include "methods/describe/structure.h"
 
 enum { COLOURS = 64, UNSEEN = 128 };
 
@@ -109,10 +110,19 @@ bool qd_bic_count(const qd_gl *gl, const qd_frame *frame, int64_t counts[QD_BIC_
     return gl ? count_on_gl(frame, counts) : count_on_cpu(frame, counts);
 }
 
+typedef struct describe_params {
+    size_t size;
+    int structure, unused;
+} describe_params;
+
+static const qd_param declared[] = {
+    {"structure", offsetof(describe_params, structure), QD_PARAM_SWITCH,
+     .help = "add 256 values for the layout of brightness, which a grey copy shares"}};
+
 typedef struct bic_job {
     qd_job job;
-    size_t params; /* it has none but their size */
-    float descriptor[QD_DESCRIPTOR_LENGTH];
+    describe_params params;
+    float descriptor[QD_STRUCTURED_LENGTH];
 } bic_job;
 
 static qd_status feed(qd_job *job, const qd_value *inputs)
@@ -129,42 +139,67 @@ static qd_status feed(qd_job *job, const qd_value *inputs)
             exponent++;
         descriptor[bin] = (float)(counts[bin] > 0 ? exponent + 1 : 0);
     }
-    return QD_OK;
+    return qd_job_done(
+        job, !((bic_job *)job)->params.structure ||
+                 qd_find_structure(job->gl, &inputs->frame, descriptor + QD_DESCRIPTOR_LENGTH));
 }
 
-qd_status qd_descriptor_array(qd_context *context, const float *descriptor, qd_array *array)
+qd_status qd_descriptor_array(qd_context *context, const float *descriptor, int length,
+                              qd_array *array)
 {
-    const size_t size = QD_DESCRIPTOR_LENGTH * sizeof *descriptor;
-    QD_TRY(qd_array_adopt(context, malloc(size), QD_F32, 1, QD_SHAPE(QD_DESCRIPTOR_LENGTH), array));
+    const size_t size = (size_t)length * sizeof *descriptor;
+    QD_TRY(qd_array_adopt(context, malloc(size), QD_F32, 1, QD_SHAPE(length), array));
     memcpy(array->data, descriptor, size);
     return QD_OK;
 }
 
+static int length_for(bool has_structure)
+{
+    return has_structure ? QD_STRUCTURED_LENGTH : QD_DESCRIPTOR_LENGTH;
+}
+
 static qd_status copy_descriptor(qd_job *job, qd_value *out)
 {
-    return qd_descriptor_array(job->context, ((bic_job *)job)->descriptor, &out->array);
+    const bic_job *self = (bic_job *)job;
+    return qd_descriptor_array(job->context, self->descriptor, length_for(self->params.structure),
+                               &out->array);
 }
 
 const qd_description qd_describe_description = {
     .method = {"describe", "Retrieval", "Say what a photo looks like, in numbers"},
-    .table = {.size = sizeof(size_t)},
+    .table = {declared, QD_COUNT(declared), sizeof(describe_params)},
     .inputs = {{{"image", QD_KIND_PICTURE, .help = "the picture"}}},
-    .outputs = {{{"descriptor", QD_KIND_NUMBERS, .help = "224 values"}, copy_descriptor}},
+    .outputs = {{{"descriptor", QD_KIND_NUMBERS, .help = "224 values, or 480 with structure"},
+                 copy_descriptor}},
     .feed = feed,
     .calibrated_as = "index",
     QD_JOB_STRUCT(bic_job),
 };
 
+static qd_status describe(qd_context *context, const qd_image *photo, bool has_structure,
+                          float *descriptor)
+{
+    const size_t size = (size_t)length_for(has_structure) * sizeof *descriptor;
+    if (!descriptor)
+        return qd_null_result(context);
+    memset(descriptor, 0, size);
+    qd_job *job;
+    QD_TRY(qd_job_once(context, &qd_describe_description,
+                       &(describe_params){sizeof(describe_params), has_structure},
+                       &(qd_input){"image", photo}, 1, &job));
+    memcpy(descriptor, ((bic_job *)job)->descriptor, size);
+    qd_job_destroy(job);
+    return QD_OK;
+}
+
 qd_status qd_describe(qd_context *context, const qd_image *photo,
                       float descriptor[QD_DESCRIPTOR_LENGTH])
 {
-    if (!descriptor)
-        return qd_null_result(context);
-    memset(descriptor, 0, sizeof(float[QD_DESCRIPTOR_LENGTH]));
-    qd_job *job;
-    QD_TRY(
-        qd_job_once(context, &qd_describe_description, NULL, &(qd_input){"image", photo}, 1, &job));
-    memcpy(descriptor, ((bic_job *)job)->descriptor, sizeof(float[QD_DESCRIPTOR_LENGTH]));
-    qd_job_destroy(job);
-    return QD_OK;
+    return describe(context, photo, false, descriptor);
+}
+
+qd_status qd_describe_structure(qd_context *context, const qd_image *photo,
+                                float descriptor[QD_STRUCTURED_LENGTH])
+{
+    return describe(context, photo, true, descriptor);
 }

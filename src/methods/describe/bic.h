@@ -10,6 +10,7 @@ enum { QD_BIC_BINS = 128 };
 bool qd_bic_count(const qd_gl *gl, const qd_frame *frame, int64_t counts[QD_BIC_BINS]);
 
 /* A copy of a photo's or a video's descriptor. */
-qd_status qd_descriptor_array(qd_context *context, const float *descriptor, qd_array *array);
+qd_status qd_descriptor_array(qd_context *context, const float *descriptor, int length,
+                              qd_array *array);
 
 #endif

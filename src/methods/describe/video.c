@@ -114,7 +114,7 @@ static qd_status make_descriptor(qd_job *job, qd_value *out)
 {
     float descriptor[QD_DESCRIPTOR_LENGTH];
     summarise((video_job *)job, descriptor);
-    return qd_descriptor_array(job->context, descriptor, &out->array);
+    return qd_descriptor_array(job->context, descriptor, QD_DESCRIPTOR_LENGTH, &out->array);
 }
 
 const qd_description qd_describe_video_description = {

@@ -1,21 +1,34 @@
-/* The distances between descriptors.  */
+/* The distances between descriptors: of each pair here, and from one query in query.c. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "core/numeric.h"
 #include "core/simd.h"
 #include "engine/job.h"
+#include "methods/describe/bic.h"
+#include "methods/distances/query.h"
 #include "solvers/blocks/blocks.h"
 
 enum { MOST_VALUES = 8192 };
 
+typedef struct distances_params {
+    size_t size;
+    int structure, unused;
+} distances_params;
+
+static const qd_param declared[] = {
+    {"structure", offsetof(distances_params, structure), QD_PARAM_SWITCH,
+     .help = "look for the query's structure in parts of each item's, as a search does",
+     .needs = "query"}};
+
 typedef struct comparison {
     qd_job job;
-    size_t params;            /* it has none but their size */
+    distances_params params;
     const float *descriptors; /* only during a feed */
     int stride;
     int length; /* beyond which all values are zero, as they are for photos */
     qd_matrix matrix;
+    qd_array row; /* in its place, with a query */
 } comparison;
 
 static const float *descriptor_of(const comparison *self, int item)
@@ -102,10 +115,13 @@ static qd_status compare(qd_job *job)
 static qd_status feed(qd_job *job, const qd_value *inputs)
 {
     comparison *self = (comparison *)job;
-    const qd_array *given = &inputs->array;
+    const qd_array *given = &inputs[QD_DESCRIPTORS_INPUT].array;
     if (given->dimensions != 2 || given->shape[1] > MOST_VALUES)
         return qd_fail(job->context, QD_ERROR_ARGUMENT, "descriptors are rows of 1 to %d values",
                        MOST_VALUES);
+    if (inputs[QD_QUERY_INPUT].is_given)
+        return qd_compare_query(job, given, &inputs[QD_QUERY_INPUT].array, self->params.structure,
+                                &self->row);
     QD_TRY(qd_check_count(job->context, given->shape[0]));
     QD_TRY(qd_matrix_create(job->context, (int)given->shape[0], &self->matrix));
     self->descriptors = given->data;
@@ -120,10 +136,14 @@ static qd_status feed(qd_job *job, const qd_value *inputs)
 static void clear(qd_job *job)
 {
     qd_matrix_free(&((comparison *)job)->matrix);
+    qd_array_free(&((comparison *)job)->row);
 }
 
-static qd_status copy_matrix(qd_job *job, qd_value *out)
+static qd_status copy_distances(qd_job *job, qd_value *out)
 {
+    const qd_array *row = &((comparison *)job)->row;
+    if (row->data)
+        return qd_descriptor_array(job->context, row->data, (int)row->shape[0], &out->array);
     const qd_matrix *own = &((comparison *)job)->matrix;
     const size_t size = (size_t)own->count * (size_t)own->count * sizeof *own->values;
     QD_TRY(qd_array_adopt(job->context, malloc(size), QD_F32, 2, QD_SHAPE(own->count, own->count),
@@ -132,10 +152,11 @@ static qd_status copy_matrix(qd_job *job, qd_value *out)
     return QD_OK;
 }
 
-/* A pair of items counts as a pixel. */
+/* A pair of items counts as a pixel, and so does each value that is searched for structure. */
 static double cost(const void *params, const qd_value *inputs)
 {
-    (void)params;
+    if (inputs[QD_QUERY_INPUT].is_given)
+        return ((const distances_params *)params)->structure ? 1 : 1.0 / QD_DESCRIPTOR_LENGTH;
     return inputs->array.dimensions == 2
                ? (double)inputs->array.shape[0] / (double)inputs->array.shape[1]
                : 1;
@@ -143,9 +164,13 @@ static double cost(const void *params, const qd_value *inputs)
 
 const qd_description qd_distances_description = {
     .method = {"distances", "Retrieval", "Find the L1 distances between descriptors"},
-    .table = {.size = sizeof(size_t)},
-    .inputs = {{{"descriptors", QD_KIND_NUMBERS, .help = "a row of values for each item"}}},
-    .outputs = {{{"distances", QD_KIND_MATRIX, .help = "from each item to each"}, copy_matrix}},
+    .table = {declared, QD_COUNT(declared), sizeof(distances_params)},
+    .inputs = {{{"descriptors", QD_KIND_NUMBERS, .help = "a row of values for each item"}},
+               {{"query", QD_KIND_NUMBERS, .help = "one more descriptor, to compare with each item",
+                 QD_OPTIONAL}}},
+    .outputs = {{{"distances", QD_KIND_MATRIX,
+                  .help = "from each item to each; or from the query to each"},
+                 copy_distances}},
     .feed = feed,
     .clear = clear,
     .cost = cost,
@@ -166,6 +191,23 @@ qd_status qd_distances(qd_context *context, const float *descriptors, int count,
                        &(qd_input){"descriptors", .array = &given}, 1, &job));
     *distances = ((comparison *)job)->matrix;
     ((comparison *)job)->matrix = (qd_matrix){0};
+    qd_job_destroy(job);
+    return QD_OK;
+}
+
+qd_status qd_search(qd_context *context, const float *query, const float *descriptors, int count,
+                    float *distances)
+{
+    if (!distances)
+        return qd_null_result(context);
+    const qd_array one = {1, QD_F32, QD_SHAPE(QD_STRUCTURED_LENGTH), NULL, (void *)query};
+    const qd_array all = {2, QD_F32, QD_SHAPE(count, QD_STRUCTURED_LENGTH), NULL,
+                          (void *)descriptors};
+    qd_job *job;
+    QD_TRY(qd_job_once(
+        context, &qd_distances_description, &(distances_params){sizeof(distances_params), 1},
+        (qd_input[]){{"descriptors", .array = &all}, {"query", .array = &one}}, 2, &job));
+    memcpy(distances, ((comparison *)job)->row.data, (size_t)count * sizeof *distances);
     qd_job_destroy(job);
     return QD_OK;
 }
