@@ -1620,11 +1620,21 @@ QD_API void qd_index_free(qd_index *index);
  *     A'[i, l] = sqrt((A[i, l] / K)^2 + (a weighted mean of A[j, l], j the K nearest to i)^2)
  *     A = min(A', its transpose), with a zero diagonal
  *
- * K stops at the number of other items. The job has no picture and no energy. */
+ * K stops at the number of other items. The job has no picture and no energy.
+ *
+ * The diffusion variant is not the paper's, and is more accurate. R is the square root of the
+ * distances in units of each item's scale, which is its mean distance to its 3 k nearest. In an
+ * iteration, W links each item to its 2 k nearest, with weights that fall with the ranks that the
+ * two give each other and sum to alpha; S = transpose(W (S + I)), 16 times from S = 0; and
+ *
+ *     A = R / (0.0001 + S, made symmetric with a unit diagonal)
+ *
+ * A parameter of another variant that is not at its default gives a notice. */
 
 typedef enum qd_rerank_variant {
     QD_VARIANT_MODIFIED = 0, /* the neighbours are found once */
-    QD_VARIANT_ORIGINAL      /* and again after each iteration */
+    QD_VARIANT_ORIGINAL,     /* and again after each iteration */
+    QD_VARIANT_DIFFUSION
 } qd_rerank_variant;
 
 typedef struct qd_rerank_params {
@@ -1633,6 +1643,10 @@ typedef struct qd_rerank_params {
     int first_k;               /* default 1 */
     int last_k;                /* up to 1000; larger classes want more; default 8 */
     int top;                   /* the length of each ranked list; default 0, for all items */
+    /* For diffusion, in place of first_k and last_k. */
+    int neighbors; /* k, up to 300; larger classes want more; default 10 */
+    int rounds;    /* the iterations; default 2 */
+    double alpha;  /* from 0.1 to 1; default 0.95 */
 } qd_rerank_params;
 
 /* The presets are the same. */

@@ -113,6 +113,8 @@ quadrille_test(track chosen cpu gl)
 quadrille_test(track templates cpu gl)
 quadrille_test(track command cpu)
 quadrille_test(retrieval methods cpu gl)
+quadrille_test(retrieval diffusion cpu gl)
+quadrille_test(retrieval query cpu)
 quadrille_test(retrieval files cpu)
 quadrille_test(retrieval command cpu)
 quadrille_test(retrieval search cpu gl)
@@ -155,7 +157,8 @@ quadrille_test(gl machine cpu)
 # Zink runs OpenGL on Vulkan, and queues commands as a GPU's driver does.
 foreach(test IN ITEMS gl.engine gl.stopwatch segment.steps saliency.steps colorize.solver
                       filter.features motion.flow interpolate.frames retrieval.methods potts.refine
-                      colorize.recolor colorize.flat cutout.steps cutout.matting)
+                      colorize.recolor colorize.flat cutout.steps cutout.matting
+                      retrieval.diffusion)
   string(REPLACE . _ program test_${test})
   add_test(NAME ${test}.zink COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/gl/on_zink.sh
                                      $<TARGET_FILE:quadrille_command> $<TARGET_FILE:${program}>)
@@ -206,8 +209,7 @@ if(QUADRILLE_BENCH)
   find_library(CHOLMOD_LIBRARY cholmod REQUIRED)
   add_library(direct_solve MODULE bench/cholmod.c)
   target_link_libraries(direct_solve PRIVATE ${CHOLMOD_LIBRARY})
-  add_library(plain_c MODULE support/oracle_filter.c support/oracle_retrieval.c
-                             support/oracle_vertebrae.c support/spines.c)
+  add_library(plain_c MODULE ${oracles} support/spines.c)
   target_include_directories(plain_c PRIVATE . ../src)
   target_compile_options(plain_c PRIVATE -O2 -fvisibility=default)
   add_library(gl_calls MODULE bench/gl_calls.c)

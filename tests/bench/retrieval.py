@@ -8,7 +8,7 @@ import numpy as np
 
 from harness import Bench, data_files, print_table
 
-VARIANTS = ("original", "modified")
+VARIANTS = ("original", "modified", "diffusion")
 
 
 def clustered(count: int) -> np.ndarray:
@@ -29,7 +29,11 @@ def plain_seconds(bench: Bench, distances: np.ndarray, variant: str) -> float:
     shared = ctypes.c_void_p(work.ctypes.data), len(work), ctypes.c_void_p(lists.ctypes.data)
     oracle.oracle_rank(*shared)
     start = time.perf_counter()
-    oracle.oracle_rerank(*shared, int(variant == "original"), 8, ctypes.c_void_p(spare.ctypes.data))
+    if variant == "diffusion":
+        oracle.oracle_diffusion(*shared, 10, ctypes.c_double(0.95), 2)
+    else:
+        oracle.oracle_rerank(*shared, int(variant == "original"), 8,
+                             ctypes.c_void_p(spare.ctypes.data))
     return time.perf_counter() - start
 
 
@@ -60,21 +64,22 @@ def scores(bench: Bench) -> None:
                        for variant in VARIANTS for on in (bench.gl, "cpu")]
             rows.append([name, f"{reports[0]['map_before']:.2f}",
                          *(f"{report['map_after']:.2f}" for report in reports)])
-    print_table("MAP", ["Matrix", "Before", "Original, shaders", "CPU", "Modified, shaders", "CPU"],
-                rows)
+    print_table("MAP", ["Matrix", "Before", "Original, shaders", "CPU", "Modified, shaders", "CPU",
+                        "Diffusion, shaders", "CPU"], rows)
 
 
 def memory(bench: Bench) -> None:
     count = 16384
     path, ranks = bench.scratch / "large.npy", bench.scratch / "ranks.npy"
     np.save(path, clustered(count))
-    reports = [bench.quadrille("rerank", path, "-o", ranks, "--device", device)
-               for device in (bench.gl, "cpu")]
+    reports = [(variant, bench.quadrille("rerank", path, "-o", ranks, "--variant", variant,
+                                         "--device", device))
+               for variant in VARIANTS[1:] for device in (bench.gl, "cpu")]
     path.unlink()
     ranks.unlink()
-    print_table("16,384 items", ["Device", "Seconds", "Bytes a pair"],
-                [[report["device"], f"{report['seconds']:.1f}",
-                  f"{report['peak_bytes'] / count ** 2:.1f}"] for report in reports])
+    print_table("16,384 items", ["Variant", "Device", "Seconds", "Bytes a pair"],
+                [[variant, report["device"], f"{report['seconds']:.1f}",
+                  f"{report['peak_bytes'] / count ** 2:.1f}"] for variant, report in reports])
 
 
 def copy_of(bench: Bench, clip: Path, number: int, flags: str) -> Path:

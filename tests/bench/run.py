@@ -12,6 +12,7 @@ from pathlib import Path
 import binding
 import colorize
 import cutouts
+import diffusion
 import files
 import flow
 import gallery

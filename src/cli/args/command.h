@@ -35,6 +35,7 @@ typedef struct option {
     const char *extension; /* of an output that is no picture, for a batch */
     /* The method's input or output, and the output that a picture's name gets in its place. */
     const qd_port *port, *drawn;
+    bool prints; /* results on standard output, so the command needs no other output */
 } option;
 
 enum {

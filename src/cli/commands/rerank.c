@@ -1,4 +1,5 @@
 /* quadrille rerank */
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,6 +23,8 @@ typedef struct reranker {
     qd_ranks ranks; /* the latest that were sorted */
     double score;   /* and theirs */
     double aside;   /* the seconds of all sorts but the last, which are only for show */
+    int *results;   /* the query's list, if it is to be printed */
+    int length;     /* of the lists that are given out */
     contact_sheet sheet;
     progress_bar bar;
     FILE *trace;       /* or NULL */
@@ -33,6 +36,26 @@ static int whole_param(const request *asked, const char *name)
     char text[QD_PARAM_TEXT];
     request_value(asked, qd_method_find_param(asked->command->method, name), text);
     return (int)strtol(text, NULL, 10);
+}
+
+static const char *given_param(const request *asked, const char *name)
+{
+    return asked->values[qd_method_find_param(asked->command->method, name)];
+}
+
+static bool is_diffusion(const request *asked)
+{
+    const char *variant = given_param(asked, "variant");
+    return variant && strcmp(variant, "diffusion") == 0;
+}
+
+/* The name of a flag that sends its output to standard output, or NULL. */
+static const char *piped_flag(const request *asked)
+{
+    for (int i = 0; i < MAX_OPTIONS; i++)
+        if (is_output(asked, i) && is_standard_output(asked->options[i]))
+            return asked->command->options[i].name;
+    return NULL;
 }
 
 /* By its whole name, its name without folders, or its number. */
@@ -54,6 +77,10 @@ static qd_status find_query(reranker *self, const char *wanted)
         self->query = (int)number;
     if (self->query >= 0)
         return QD_OK;
+    if (!self->asked->options[LIST])
+        return qd_fail(self->context, QD_ERROR_ARGUMENT,
+                       "the query '%s' is not a number from 0 to %d, and names need --list", wanted,
+                       self->count - 1);
     return qd_fail(self->context, QD_ERROR_ARGUMENT,
                    "%s: the query '%s' is neither a name in it nor a number from 0 to %d",
                    self->asked->options[LIST], wanted, self->count - 1);
@@ -130,15 +157,20 @@ static qd_status sort(reranker *self, int when, bool is_last)
     return qd_ranks_score(self->context, &self->ranks, self->classes, &self->score);
 }
 
+static int k_of_round(const reranker *self, int round)
+{
+    if (is_diffusion(self->asked))
+        return qd_min(whole_param(self->asked, "neighbors"), self->count - 1);
+    return qd_min(whole_param(self->asked, "first-k"), self->count - 1) + round - 1;
+}
+
 static int watch(void *user, qd_job *job)
 {
     reranker *self = user;
     const int round = qd_job_report(job)->iterations;
     progress_update(&self->bar, qd_job_report(job));
     if (self->trace && (self->watched = sort(self, AFTER, false)) == QD_OK)
-        fprintf(self->trace, "%d,%d,%.4f\n", round,
-                qd_min(whole_param(self->asked, "first-k"), self->count - 1) + round - 1,
-                self->score);
+        fprintf(self->trace, "%d,%d,%.4f\n", round, k_of_round(self, round), self->score);
     return self->watched != QD_OK;
 }
 
@@ -171,22 +203,83 @@ static qd_status save_sheet(reranker *self)
     return status;
 }
 
-static qd_status write_outputs(reranker *self)
+/* The ranks are freed before the distances are fetched, so that both are never in memory. */
+static qd_status keep_results(reranker *self)
+{
+    const char *piped = piped_flag(self->asked);
+    if (piped) {
+        qd_notice(self->context, "the query's list is not printed: --%s has standard output",
+                  piped);
+        return QD_OK;
+    }
+    self->results = calloc((size_t)self->length, sizeof(int));
+    if (!self->results)
+        return qd_out_of_memory(self->context);
+    memcpy(self->results, qd_ranks_list(&self->ranks, self->query),
+           (size_t)self->length * sizeof(int));
+    return QD_OK;
+}
+
+/* A spreadsheet would take some names for formulas. After ./ they are text, and the same files. */
+static void print_name(const char *name)
+{
+    const char *quote = strpbrk(name, ",\"\r\n") ? "\"" : "";
+    printf("%s%s", quote, strchr("=+-@\t\r", *name) ? "./" : "");
+    for (; *name; name++)
+        printf(*name == '"' ? "\"%c" : "%c", *name);
+    fputs(quote, stdout);
+}
+
+/* As CSV; or in the report, if that has standard output. */
+static qd_status give_results(const reranker *self, const float *distances, json_t *report)
+{
+    json_t *list = self->asked->common[COMMON_JSON] ? json_array() : NULL;
+    if (list)
+        json_object_set_new(report, "results", list);
+    else
+        puts("rank,name,distance");
+    for (int place = 0; place < self->length; place++) {
+        const int item = self->results[place];
+        char number[16];
+        snprintf(number, sizeof number, "%d", item);
+        const char *name = self->names.count > 0 ? self->names.names[item] : number;
+        const double distance = distances[item];
+        if (list) {
+            json_array_append_new(list, json_pack("{si so sf}", "rank", place + 1, "name",
+                                                  json_of_text(name), "distance", distance));
+        } else {
+            printf("%d,", place + 1);
+            print_name(name);
+            printf(",%.9g\n", distance);
+        }
+    }
+    return fflush(stdout) == 0 && !ferror(stdout)
+               ? QD_OK
+               : qd_fail_to(self->context, "write", QD_STANDARD_OUTPUT, errno);
+}
+
+static qd_status write_outputs(reranker *self, json_t *report)
 {
     const char *const *paths = self->asked->options;
     const int top = whole_param(self->asked, "top");
+    self->length = top > 0 ? qd_min(top, self->count) : self->count;
     if (paths[SHEET])
         QD_TRY(save_sheet(self));
     if (paths[OUTPUT])
         QD_TRY(qd_ranks_write(self->context, &command_drafts, paths[OUTPUT], &self->ranks,
-                              top > 0 ? qd_min(top, self->count) : self->count, &self->names));
+                              self->length, &self->names));
+    if (paths[QUERY])
+        QD_TRY(keep_results(self));
     qd_ranks_free(&self->ranks);
-    if (!paths[SAVE_MATRIX])
+    if (!paths[SAVE_MATRIX] && !self->results)
         return QD_OK;
     qd_matrix distances;
     QD_TRY(qd_rerank_matrix(self->job, &distances));
-    const qd_status status =
-        qd_matrix_write(self->context, &command_drafts, paths[SAVE_MATRIX], &distances);
+    qd_status status = QD_OK;
+    if (paths[SAVE_MATRIX])
+        status = qd_matrix_write(self->context, &command_drafts, paths[SAVE_MATRIX], &distances);
+    if (status == QD_OK && self->results)
+        status = give_results(self, qd_matrix_row(&distances, self->query), report);
     qd_matrix_free(&distances);
     return status;
 }
@@ -203,7 +296,7 @@ static qd_status rerank(reranker *self, json_t *report)
     whole.seconds -= self->aside;
     describe_job(&whole, report);
     json_object_set_new(report, "items", json_integer(self->count));
-    QD_TRY(write_outputs(self));
+    QD_TRY(write_outputs(self, report));
     if (!self->classes)
         return QD_OK;
     json_object_update_new(report,
@@ -221,7 +314,26 @@ static qd_status work(qd_context *context, const request *asked, json_t *report)
     qd_ranks_free(&self.ranks);
     qd_names_free(&self.names);
     free(self.classes);
+    free(self.results);
     return status;
+}
+
+static bool check_variant(const request *asked)
+{
+    static const struct {
+        const char *name;
+        bool is_for_diffusion;
+    } flags[] = {{"first-k"}, {"last-k"}, {"neighbors", true}, {"alpha", true}, {"rounds", true}};
+    for (int i = 0; i < QD_COUNT(flags); i++) {
+        if (!given_param(asked, flags[i].name) || flags[i].is_for_diffusion == is_diffusion(asked))
+            continue;
+        if (flags[i].is_for_diffusion)
+            say("--%s goes with --variant diffusion", flags[i].name);
+        else
+            say("--%s does not go with --variant diffusion, which has --neighbors", flags[i].name);
+        return false;
+    }
+    return true;
 }
 
 static bool check(const request *asked)
@@ -229,12 +341,14 @@ static bool check(const request *asked)
     const char *const *given = asked->options;
     if (given[SHEET] && !given[LIST])
         say("--sheet needs --list, which names the pictures");
-    else if (!given[SHEET] && (given[QUERY] || given[FOLDER]))
-        say("--query and --folder go with --sheet");
+    else if (!given[SHEET] && given[FOLDER])
+        say("--folder goes with --sheet");
+    else if (!given[SHEET] && given[QUERY] && piped_flag(asked))
+        say("--query and --%s cannot both go to standard output", piped_flag(asked));
     else if (given[TRACE] && !given[CLASSES])
         say("--trace needs --classes, to score each round");
     else
-        return true;
+        return check_variant(asked);
     return false;
 }
 
@@ -250,11 +364,13 @@ const command rerank_command = {
     .group = "Retrieval",
     .synopsis = "MATRIX -o ranks.txt [flags]",
     .summary = "Improve search results by what each item's neighbours say",
-    .notes = "MATRIX has N lines of N distances, or is a NumPy .npy file.\n\n"
-             "Examples:\n"
-             "  quadrille rerank d.txt --list names.txt -o ranks.txt --top 20\n"
-             "  quadrille rerank d.npy --list names.txt --classes classes.txt --json\n"
-             "  quadrille rerank d.txt --list names.txt --sheet sheet.png --query cat.jpg\n",
+    .notes =
+        "MATRIX has N lines of N distances, or is a NumPy .npy file.\n\n"
+        "Examples:\n"
+        "  quadrille rerank d.txt --list names.txt -o ranks.txt --top 20\n"
+        "  quadrille rerank d.npy --list names.txt --classes classes.txt --json\n"
+        "  quadrille rerank d.txt --list names.txt --sheet sheet.png --query cat.jpg\n"
+        "  quadrille rerank d.txt --list names.txt --variant diffusion --query cat.jpg --top 10\n",
     .least_operands = 1,
     .most_operands = 1,
     .needs_output = true,
@@ -272,8 +388,10 @@ const command rerank_command = {
             [TRACE] = {"trace", OPTION_TRACE, "FILE.csv", "write the MAP after each round"},
             [SHEET] = {"sheet", OPTION_PICTURE, "FILE",
                        "draw one query's best results, before and after"},
-            [QUERY] = {"query", OPTION_TEXT, "NAME",
-                       "the sheet's query, by its name or its number; the first by default"},
+            [QUERY] =
+                {"query", OPTION_TEXT, "NAME",
+                 "print this item's list as CSV, and make it the sheet's query; a name or a number",
+                 .prints = true},
             [FOLDER] = {"folder", OPTION_TEXT, "FOLDER", "where the sheet finds the list's files"},
         },
     .method_name = "rerank",

@@ -124,7 +124,7 @@ qd_status check_has_output(qd_context *context, const request *asked)
     const command *chosen = asked->command;
     bool has_output = asked->common[COMMON_JSON] || !chosen->needs_output;
     for (int i = 0; i < MAX_OPTIONS; i++)
-        has_output |= is_output(asked, i);
+        has_output |= is_output(asked, i) || (asked->options[i] && chosen->options[i].prints);
     return has_output
                ? QD_OK
                : qd_fail(context, QD_ERROR_ARGUMENT, "no output is named; usage: quadrille %s %s",

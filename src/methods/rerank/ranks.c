@@ -78,7 +78,7 @@ static const uint64_t *radix_sort(uint64_t *from, uint64_t *to, int count, int b
 
 void qd_rank(const float *distances, int query, const qd_ranks *ranks, uint64_t *scratch)
 {
-    enum { SHORT = 24 };
+    enum { SHORT = 32 };
     const int count = ranks->count;
     const int wanted = ranks->length - 1;
     int *list = qd_ranks_list(ranks, query);

@@ -1,8 +1,8 @@
 /* Contextual Spaces re-ranking, as a job: Pisani, Pedronette, Torres and Borin, "Improving the
  * Performance of the Contextual Spaces Re-Ranking Algorithm on Heterogeneous Systems".
  *
- * quadrille.h has the maths. As in the paper's fastest arrangement, the device computes the
- * distances and the CPU sorts them.
+ * The diffusion variant is not the paper's. quadrille.h has the maths of both. As in the paper's
+ * fastest arrangement, the device computes the distances and the CPU sorts them.
  */
 #include <float.h>
 #include <math.h>
@@ -12,6 +12,7 @@
 #include "core/numeric.h"
 #include "core/simd.h"
 #include "engine/job.h"
+#include "methods/rerank/graph.h"
 #include "methods/rerank/ranks.h"
 #include "methods/rerank/steps.h"
 
@@ -19,14 +20,20 @@
 
 // clang-format off
 static const qd_param declared[] = {
-    {"variant", FIELD(variant), QD_PARAM_CHOICE, .choices = "modified|original",
-     .help = "find the neighbours once, or again after each round"},
+    {"variant", FIELD(variant), QD_PARAM_CHOICE, .choices = "modified|original|diffusion",
+     .help = "the paper's, with the neighbours found once or in each round; or the more accurate diffusion"},
     {"first-k", FIELD(first_k), QD_PARAM_INT, 1, 1, 1, 1000,
-     .help = "neighbours in the first round"},
+     .help = "not for diffusion: neighbours in the first round"},
     {"last-k", FIELD(last_k), QD_PARAM_INT, 8, 8, 1, 1000,
      .help = "and in the last; larger classes want more"},
     {"top", FIELD(top), QD_PARAM_INT, 0, 0, 0, 1e9,
      .help = "keep so many of each list, the query included; 0 keeps all"},
+    {"neighbors", FIELD(neighbors), QD_PARAM_INT, 10, 10, 1, 300,
+     .help = "for diffusion: the size of a neighbourhood; larger classes want more"},
+    {"alpha", FIELD(alpha), QD_PARAM_REAL, 0.95, 0.95, 0.1, 1,
+     .help = "for diffusion: the share of an affinity that each step passes on"},
+    {"rounds", FIELD(rounds), QD_PARAM_INT, 2, 2, 1, 100,
+     .help = "for diffusion: how often to find the neighbours and diffuse"},
 };
 // clang-format on
 
@@ -42,10 +49,11 @@ static qd_status check(qd_context *context, const void *given)
 typedef struct reranking {
     qd_job job;
     qd_rerank_params params;
-    double scale; /* a power of two, which keeps squares within a float's range */
+    int first_k, last_k; /* as far as there are other items */
+    double scale;        /* a power of two, which keeps squares within a float's range */
+    float largest;       /* of the distances that were given, times that */
     const qd_rerank_steps *steps;
     qd_rerank_data data;
-    int threads;
     uint64_t *scratch; /* for each thread's sorting */
 } reranking;
 
@@ -97,10 +105,14 @@ static void rank_strip(reranking *self, int first, const qd_ranks *ranks)
 {
     const int count = self->data.count;
     const float *strip = self->steps->strip(&self->data, first);
-#pragma omp parallel for num_threads(self->threads)
-    for (int row = 0; row < qd_min(QD_STRIP, count - first); row++)
-        qd_rank(strip + (size_t)row * qd_pitch(count), first + row, ranks,
-                self->scratch + 2 * count * omp_get_thread_num());
+    const bool keeps_distances = self->data.nearest && ranks == &self->data.neighbours;
+#pragma omp parallel for num_threads(self->data.threads)
+    for (int item = first; item < qd_min(first + QD_STRIP, count); item++) {
+        const float *row = strip + (size_t)(item - first) * qd_pitch(count);
+        qd_rank(row, item, ranks, self->scratch + 2 * count * omp_get_thread_num());
+        for (int c = 0; keeps_distances && c < ranks->length - 1; c++)
+            qd_nearest_of(&self->data, item)[c] = row[qd_neighbours_of(&self->data, item)[c]];
+    }
 }
 
 static void rank_all(reranking *self, const qd_ranks *ranks)
@@ -111,23 +123,45 @@ static void rank_all(reranking *self, const qd_ranks *ranks)
     }
 }
 
+static int count_rounds(const reranking *self)
+{
+    if (self->data.count == 1)
+        return 0;
+    return self->data.links > 0 ? self->params.rounds : self->last_k - self->first_k + 1;
+}
+
 static void note_progress(reranking *self)
 {
     qd_report *report = &self->job.report;
-    const int rounds = self->params.last_k > 0 ? self->params.last_k - self->params.first_k + 1 : 0;
+    const int rounds = count_rounds(self);
     report->stage = "rerank";
     report->stop = report->iterations == rounds ? QD_STOP_COMPLETED : QD_STOP_NONE;
     report->fraction = rounds > 0 ? (double)report->iterations / rounds : 1;
+}
+
+static qd_status open_lists(reranking *self)
+{
+    qd_context *context = self->job.context;
+    qd_rerank_data *data = &self->data;
+    const int count = data->count;
+    if (self->params.variant != QD_VARIANT_DIFFUSION || count == 1)
+        return qd_ranks_create(context, count, self->last_k + 1, &data->neighbours);
+    const int listed = qd_min(QD_LISTED_PER_K * self->params.neighbors, count - 1);
+    data->links = qd_min(QD_LINKS_PER_K * self->params.neighbors, count - 1);
+    QD_TRY(qd_ranks_create(context, count, listed + 1, &data->neighbours));
+    data->nearest = calloc((size_t)count * (size_t)listed, sizeof(float));
+    data->weights = calloc((size_t)count * (size_t)data->links, sizeof(float));
+    data->factors = calloc(qd_pitch(count), sizeof(float));
+    return data->nearest && data->weights && data->factors ? QD_OK : qd_out_of_memory(context);
 }
 
 static qd_status open_backend(reranking *self, const qd_matrix *given)
 {
     const qd_job *job = &self->job;
     const int count = given->count;
-    note_progress(self);
     self->steps = job->gl ? &qd_rerank_gl_steps : &qd_rerank_cpu_steps;
-    self->data = (qd_rerank_data){count, .gl = job->gl};
-    QD_TRY(qd_ranks_create(job->context, count, self->params.last_k + 1, &self->data.neighbours));
+    QD_TRY(open_lists(self));
+    note_progress(self);
     if (!self->steps->open(&self->data))
         return qd_out_of_memory(job->context);
     const triangle half = find_triangle(given);
@@ -153,18 +187,43 @@ static void clear(qd_job *job)
 {
     qd_rerank_data *data = &((reranking *)job)->data;
     qd_gl_release_pingpong(data->gl, &data->blocks);
+    qd_gl_release(data->gl, data->roots);
     qd_ranks_free(&data->neighbours);
+    free(data->nearest);
+    free(data->weights);
+    free(data->factors);
+    free(data->bands);
     free(data->rows);
     free(data->squares);
     free(((reranking *)job)->scratch);
 }
 
+static void contextual_round(reranking *self, int round)
+{
+    if (round > 1 && self->params.variant == QD_VARIANT_ORIGINAL)
+        rank_all(self, &self->data.neighbours);
+    self->steps->round(&self->data, self->first_k + round - 1);
+}
+
+static void diffusion_round(reranking *self, int round)
+{
+    if (round == 1) {
+        qd_find_factors(&self->data, self->largest);
+        self->steps->take_roots(&self->data);
+        self->scale = 1; /* the roots have no unit */
+    }
+    rank_all(self, &self->data.neighbours);
+    qd_weigh_links(&self->data, &self->params, round == 1);
+    self->steps->diffuse(&self->data);
+}
+
 static void step(qd_job *job)
 {
     reranking *self = (reranking *)job;
-    if (job->report.iterations > 1 && self->params.variant == QD_VARIANT_ORIGINAL)
-        rank_all(self, &self->data.neighbours);
-    self->steps->round(&self->data, self->params.first_k + job->report.iterations - 1);
+    if (self->params.variant == QD_VARIANT_DIFFUSION)
+        diffusion_round(self, job->report.iterations);
+    else
+        contextual_round(self, job->report.iterations);
     note_progress(self);
 }
 
@@ -201,8 +260,9 @@ static qd_status check_range(qd_context *context, const qd_matrix *distances, ex
                    qd_float_of(found.least + 1), qd_float_of(found.most));
 }
 
-static qd_status find_scale(qd_context *context, const qd_matrix *distances, double *scale)
+static qd_status find_scale(reranking *self, const qd_matrix *distances)
 {
+    qd_context *context = self->job.context;
     const size_t count = (size_t)distances->count;
     const extremes found = find_extremes(distances->values, count * count);
     for (size_t i = 0; found.most > qd_bits_of(FLT_MAX) && i < count * count; i++)
@@ -211,8 +271,24 @@ static qd_status find_scale(qd_context *context, const qd_matrix *distances, dou
                            "the distance from item %zu to item %zu is %g; it must be finite, and "
                            "not negative",
                            i / count, i % count, distances->values[i]);
-    *scale = found.most > 0 ? ldexp(1, 56 - ilogbf(qd_float_of(found.most))) : 1;
+    self->scale = found.most > 0 ? ldexp(1, 56 - ilogbf(qd_float_of(found.most))) : 1;
+    self->largest = scaled(qd_float_of(found.most), self->scale);
     return check_range(context, distances, found);
+}
+
+/* A parameter that the caller changed, and that the variant does not read; or NULL. */
+static const char *find_unused(const qd_rerank_params *given)
+{
+    qd_rerank_params usual;
+    qd_rerank_defaults(&usual, sizeof usual, QD_PRESET_BEST);
+    if (given->variant == QD_VARIANT_DIFFUSION)
+        return given->first_k != usual.first_k ? "first-k"
+               : given->last_k != usual.last_k ? "last-k"
+                                               : NULL;
+    return given->neighbors != usual.neighbors ? "neighbors"
+           : given->alpha != usual.alpha       ? "alpha"
+           : given->rounds != usual.rounds     ? "rounds"
+                                               : NULL;
 }
 
 static qd_status feed(qd_job *job, const qd_value *inputs)
@@ -224,12 +300,17 @@ static qd_status feed(qd_job *job, const qd_value *inputs)
         return qd_fail(context, QD_ERROR_ARGUMENT, "the distances must be a square matrix");
     QD_TRY(qd_check_count(context, given->shape[0]));
     const qd_matrix *distances = &(qd_matrix){(int)given->shape[0], given->data};
-    QD_TRY(find_scale(context, distances, &self->scale));
-    self->params.last_k = qd_min(self->params.last_k, distances->count - 1);
-    self->params.first_k = qd_min(self->params.first_k, self->params.last_k);
+    QD_TRY(find_scale(self, distances));
+    const char *unused = find_unused(&self->params);
+    if (unused)
+        qd_notice(context, "%s changes nothing in this variant", unused);
+    self->last_k = qd_min(self->params.last_k, distances->count - 1);
+    self->first_k = qd_min(self->params.first_k, self->last_k);
 
-    self->threads = omp_get_max_threads();
-    self->scratch = calloc(2 * (size_t)distances->count * (size_t)self->threads, sizeof(uint64_t));
+    self->data =
+        (qd_rerank_data){distances->count, .gl = job->gl, .threads = omp_get_max_threads()};
+    self->scratch =
+        calloc(2 * (size_t)distances->count * (size_t)self->data.threads, sizeof(uint64_t));
     return self->scratch ? open_backend(self, distances) : qd_out_of_memory(context);
 }
 
