@@ -49,7 +49,7 @@ extern "C" {
 #define QD_API
 #endif
 
-#define QD_VERSION "0.1.0"
+#define QD_VERSION "0.2.0"
 
 /* The version of the library that is running; QD_VERSION is the one you compiled against. */
 QD_API const char *qd_version(void);
@@ -176,12 +176,14 @@ QD_API qd_status qd_image_create(qd_context *context, int width, int height, int
 /* Only for images that the library filled in. Leaves the image empty. */
 QD_API void qd_image_free(qd_image *image);
 
-/* Reads PNG, JPEG, TIFF, WebP, HEIC, AVIF, BMP, GIF, TGA or PNM, whatever the file is called, and
- * turns it upright. 16 bits stay 16 bits. Of several pages or frames it reads the first, with a
- * notice. Pixels that the file marks as no-data become NaN in floats, and otherwise transparent. */
+/* Reads PNG, JPEG, TIFF, WebP, HEIC, AVIF, BMP, GIF, TGA, PNM, PFM or .npy, whatever the file is
+ * called, and turns it upright. 16 bits stay 16 bits. Of several pages or frames it reads the
+ * first, with a notice. Pixels that the file marks as no-data become NaN in floats, and otherwise
+ * transparent. */
 QD_API qd_status qd_image_load(qd_context *context, const char *path, qd_image *image);
 
-/* Writes PNG, TIFF, JPEG, BMP or PNM, by extension. The file appears whole or not at all. */
+/* Writes PNG, TIFF, JPEG, BMP, PNM, PFM or .npy, by extension. The file appears whole or not at
+ * all. */
 QD_API qd_status qd_image_save(qd_context *context, const char *path, const qd_image *image);
 
 /* ---- Frames --------------------------------------------------------------------------------- */
@@ -424,11 +426,11 @@ QD_API qd_status qd_job_create(qd_context *context, const qd_method *method, qd_
                                const qd_setting *settings, int count, qd_job **job);
 
 /* Tells QD_DEVICE_AUTO how many feeds are to come: a long video repays starting a GPU. */
-QD_API void qd_job_expect(qd_job *job, int feeds);
+QD_API void qd_job_expect_feeds(qd_job *job, int feeds);
 
 /* Says, before a feed, that the output of that name will not be asked for. The job then keeps
  * nothing that only such outputs need, as a table of regions needs a copy of the input. */
-QD_API qd_status qd_job_forgo(qd_job *job, const char *output);
+QD_API qd_status qd_job_skip_output(qd_job *job, const char *output);
 
 /* Until the next feed, the outputs are those of that time: from 0 at the frame before the latest,
  * to 1 at the latest. The motion between the two is not computed again. */
@@ -521,7 +523,7 @@ typedef struct qd_load_params {
     /* These two are for qd_array_load(), and 0 by default. */
     int volume;         /* nonzero if a TIFF's pages, or an .npy's first dimension, are slices */
     int channels_first; /* nonzero if an .npy has its bands first */
-    int unused;
+    int unused;         /* keeps the struct's end free of padding */
 } qd_load_params;
 
 QD_API void qd_load_defaults(qd_load_params *params, size_t size);
@@ -555,7 +557,7 @@ typedef struct qd_save_params {
      * default, 0, clips them. */
     int stretch;
     int volume; /* for qd_array_save(): nonzero if the first dimension counts slices; default 0 */
-    int unused;
+    int unused; /* keeps the struct's end free of padding */
 } qd_save_params;
 
 QD_API void qd_save_defaults(qd_save_params *params, size_t size);
@@ -593,11 +595,11 @@ typedef struct qd_decoder qd_decoder;
 typedef struct qd_encoder qd_encoder;
 
 /* The decoder owns this, and later versions may add fields at the end. */
-typedef struct qd_video_facts {
+typedef struct qd_video_info {
     int rate_numerator, rate_denominator; /* frames a second, nominally: see qd_decoder_time() */
     int pixel_width, pixel_height;        /* their ratio is a pixel's shape; zeros if unknown */
     int frames;                           /* an estimate of those to be read; 0 if unknown */
-} qd_video_facts;
+} qd_video_info;
 
 #define QD_VIDEO_KEEP_GOING 1U /* to read: damage is a notice, and what can be decoded is */
 #define QD_VIDEO_NO_AUDIO 2U   /* to write: leave the source's sound out */
@@ -618,7 +620,7 @@ QD_API int qd_decoder_is_ready(qd_decoder *decoder);
 QD_API void qd_decoder_stop(qd_decoder *decoder);
 
 /* They are complete once a frame has been read. */
-QD_API const qd_video_facts *qd_decoder_facts(const qd_decoder *decoder);
+QD_API const qd_video_info *qd_decoder_info(const qd_decoder *decoder);
 
 /* When a frame that has been read is shown, in seconds from the video's start; otherwise NaN. */
 QD_API double qd_decoder_time(const qd_decoder *decoder, int frame);
@@ -829,7 +831,7 @@ typedef struct qd_segment_params {
     /* The degree of a polynomial gain with mean 1, which multiplies every class's values and is
      * estimated with them. The default, 0, is none. */
     int shading;
-    int unlabelled;     /* the value of `strokes` that says nothing: 255, the default, or 0 */
+    int unlabeled;      /* the value of `strokes` that says nothing: 255, the default, or 0 */
     int volume;         /* nonzero if the arrays' first dimension counts slices; default 0 */
     int channels_first; /* nonzero if the input and the prior have their bands first; default 0 */
 
@@ -856,8 +858,9 @@ QD_API qd_status qd_segment_create(qd_context *context, const qd_image *image,
                                    const qd_segment_params *params, qd_job **job);
 
 /* The same for [depth x] height x width [x bands], in its own values. Take the results with
- * qd_job_output_array(): "labels", "probabilities", "confidence", "class_table", "regions", "field"
- * and "corrected"; and "model" with qd_job_output_model(). A picture's job has them too. */
+ * qd_job_output_array(): "labels", "probabilities", "confidence", "class_table", "regions",
+ * "bias_field" and "corrected"; and "model" with qd_job_output_model(). A picture's job has them
+ * too. */
 QD_API qd_status qd_segment_create_array(qd_context *context, const qd_array *array,
                                          const qd_segment_params *params, qd_job **job);
 
@@ -932,11 +935,11 @@ QD_API qd_status qd_label_labels(qd_job *job, qd_image *labels);
 
 typedef struct qd_refine_params {
     size_t size;
-    double beta;       /* the cost of a border where the photo has no edge; default 4 */
-    double pull;       /* the most that like colours add to a class's log odds; default 4 */
-    double reach;      /* of that pull, as a share of the photo's mean side; default 0.08 */
-    double spread;     /* of the colours that count as alike, from 0 to 255; default 12 */
-    double confidence; /* the most log odds that the probabilities count for; default 7 */
+    double beta;      /* the cost of a border where the photo has no edge; default 4 */
+    double pull;      /* the most that like colours add to a class's log odds; default 4 */
+    double reach;     /* of that pull, as a share of the photo's mean side; default 0.08 */
+    double spread;    /* of the colours that count as alike, from 0 to 255; default 12 */
+    double max_logit; /* the most log odds that the probabilities count for; default 7 */
     qd_segment_optimize optimize; /* default mean field */
     int logits;            /* nonzero if the values come before the softmax or sigmoid; default 0 */
     int channels_first;    /* nonzero if the classes are the first dimension; default 0 */
@@ -1123,7 +1126,7 @@ typedef struct qd_saliency_params {
     double sharpness;
     double mask_beta;           /* the smoothness of the mask; default 4 */
     qd_mask_method mask_method; /* default cutout, or Gaussians in the paper preset */
-    int band;                   /* for QD_MASK_CUTOUT, as in qd_cutout_params; default -1 */
+    int soft_edge;              /* for QD_MASK_CUTOUT, as in qd_cutout_params; default -1 */
 } qd_saliency_params;
 
 QD_API void qd_saliency_defaults(qd_saliency_params *params, size_t size, qd_preset preset);
@@ -1164,8 +1167,8 @@ typedef struct qd_cutout_params {
     double beta; /* the cost of a border where the photo has no edge; default 25 */
     /* How many pixels either side of the border may be partly transparent. The default is -1, for
      * a width that suits the photo's size. */
-    int band;
-    int rounds;         /* of fitting the colours and drawing the border; default 3 */
+    int soft_edge;
+    int fit_iterations; /* of fitting the colours and drawing the border; default 3 */
     int logits;         /* nonzero if the prior holds log odds; default 0 */
     int channels_first; /* nonzero if a prior of two classes is 2 x height x width; default 0 */
     const qd_box *box;  /* round the object. It may reach beyond the photo */
@@ -1181,7 +1184,7 @@ QD_API qd_status qd_cutout(qd_context *context, const qd_image *image,
                            const qd_cutout_params *params, qd_progress_fn progress, void *user,
                            qd_image *object, qd_image *mask);
 
-/* The job's picture is the object. Its iterations are the rounds, and one more for the detail. */
+/* The job's picture is the object. It has one more iteration than fits, for the detail. */
 QD_API qd_status qd_cutout_create(qd_context *context, const qd_image *image,
                                   const qd_cutout_params *params, qd_job **job);
 
@@ -1508,17 +1511,18 @@ typedef struct qd_stereo_params {
     int min_disparity; /* the first of them, of either sign; default 0 */
     int step_penalty;  /* for neighbours that are one disparity apart, up to 200; default 12 */
     int jump_penalty;  /* and further apart, where there is no edge, up to 200; default 80 */
-    double tolerance;  /* of the left-right check, in pixels; default 1 */
+    double max_error;  /* of the left-right check, in pixels; default 1 */
 } qd_stereo_params;
 
 QD_API void qd_stereo_defaults(qd_stereo_params *params, size_t size, qd_preset preset);
 
 /* Matches a rectified pair of one size. `disparity` is float grey: a pixel at x on the left is at
- * x - disparity on the right. `failed` may be NULL. It is 8-bit grey: 255 where the left-right
+ * x - disparity on the right. `occlusion` may be NULL. It is 8-bit grey: 255 where the left-right
  * check failed, and the disparity is that of the farther surface beside the pixel. For notices of
  * a wrong range or swapped pictures, make a job of the method "stereo", and review it. */
 QD_API qd_status qd_stereo(qd_context *context, const qd_image *left, const qd_image *right,
-                           const qd_stereo_params *params, qd_image *disparity, qd_image *failed);
+                           const qd_stereo_params *params, qd_image *disparity,
+                           qd_image *occlusion);
 QD_API qd_status qd_stereo_frame(qd_frame *left, qd_frame *right, const qd_stereo_params *params,
                                  qd_frame *disparity);
 
@@ -1644,9 +1648,9 @@ typedef struct qd_rerank_params {
     int last_k;                /* up to 1000; larger classes want more; default 8 */
     int top;                   /* the length of each ranked list; default 0, for all items */
     /* For diffusion, in place of first_k and last_k. */
-    int neighbors; /* k, up to 300; larger classes want more; default 10 */
-    int rounds;    /* the iterations; default 2 */
-    double alpha;  /* from 0.1 to 1; default 0.95 */
+    int neighbors;  /* k, up to 300; larger classes want more; default 10 */
+    int iterations; /* default 2 */
+    double alpha;   /* from 0.1 to 1; default 0.95 */
 } qd_rerank_params;
 
 /* The presets are the same. */

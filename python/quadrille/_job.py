@@ -69,7 +69,7 @@ class Job(Outputs):
                             ctypes.byref(self._pointer))
         self._report = library.qd_job_report(self._pointer).contents
         for name in it.outputs.keys() - self._names:
-            self._call(library.qd_job_forgo, name.encode())
+            self._call(library.qd_job_skip_output, name.encode())
 
     def _call(self, function: Callable[..., int], *arguments: Any) -> None:
         self._context._call(function, self._pointer, *arguments)

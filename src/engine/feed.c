@@ -101,7 +101,7 @@ void qd_job_join(qd_job *job, const qd_job *other)
     use_device(job, other->gl);
 }
 
-void qd_job_expect(qd_job *job, int feeds)
+void qd_job_expect_feeds(qd_job *job, int feeds)
 {
     if (job)
         job->expected_feeds = qd_max(feeds, 1);

@@ -162,7 +162,7 @@ qd_status qd_job_output_model(qd_job *job, const char *name, qd_band_model **mod
     return status;
 }
 
-qd_status qd_job_forgo(qd_job *job, const char *output)
+qd_status qd_job_skip_output(qd_job *job, const char *output)
 {
     int index;
     QD_TRY(find_output(job, output, &index));

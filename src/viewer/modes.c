@@ -59,7 +59,7 @@ static const mode numbered[NUMBERED_MODES] = {
      .most_pixels = {1 << 18, 1 << 21},
      .views = {{"silhouette", "silhouette", LOOK_DIMMED},
                {"track", "drawn", LOOK_PHOTO, .method = "track"},
-               {"flow", "colours", LOOK_COLOURS, .method = "flow"},
+               {"flow", "drawn", LOOK_COLOURS, .method = "flow"},
                {"occlusion", "occlusion", LOOK_DIMMED, .method = "flow"}},
      .knobs = {{"deviations", "Deviations", STOPS(2, 2.5, 3, 3.5, 4, 5, 7, 10)}},
      .warmup = {{"deviations", "1"}}},
@@ -82,8 +82,8 @@ static const mode cutout = {
 /* Disparities are in pixels, so a preview on fewer would not search the range that is saved. */
 static const mode stereo = {
     0, "stereo", "Stereo", "stereo", .takes_pair = true, .most_pixels = {1 << 24, 1 << 24},
-    .views = {{"disparity", "colours", LOOK_COLOURS},
-              {"failed the check", "failed", LOOK_DIMMED}},
+    .views = {{"disparity", "drawn", LOOK_COLOURS},
+              {"failed the check", "occlusion", LOOK_DIMMED}},
     .knobs = {{"disparities", "Disparities", STOPS(16, 32, 48, 64, 96, 128, 192, 256, 384, 512, 1024)},
               {"jump-penalty", "Jump penalty", STOPS(10, 20, 40, 60, 80, 120, 160, 200)}}};
 // clang-format on

@@ -55,7 +55,7 @@ static qd_status play(playback *self)
         const qd_status status = take_frame(self, &frame, number);
         qd_image_free(&frame);
         QD_TRY(status);
-        const int frames = qd_decoder_facts(self->decoder)->frames;
+        const int frames = qd_decoder_info(self->decoder)->frames;
         self->tools->percent = frames > 0 ? (int)qd_clamp(100.0 * number / frames, 0, 100) : 0;
     }
     return qd_fail(self->tools->context, QD_CANCELLED, "the save was given up");

@@ -102,7 +102,7 @@ def checks(bench: Bench) -> None:
 
 
 def settings(bench: Bench) -> None:
-    grid = [f"--neighbors {k} --alpha {alpha} --rounds {rounds}"
+    grid = [f"--neighbors {k} --alpha {alpha} --iterations {rounds}"
             for k in (8, 10, 15, 20) for alpha in (0.95, 1) for rounds in (2, 3)]
     rows = []
     for name in ("soccer-bic", "mpeg7-idsc"):

@@ -58,12 +58,13 @@ TEST(a_blurred_edge_is_soft_within_the_band_and_hard_with_none)
     paint(&strokes, (qd_box){10, 5, 3, 70}, GREEN);
     paint(&strokes, (qd_box){100, 5, 3, 70}, RED);
     qd_cutout_params params = hinted(NULL, &strokes);
-    for (params.band = 0; params.band <= 6; params.band += 6) {
+    for (params.soft_edge = 0; params.soft_edge <= 6; params.soft_edge += 6) {
         qd_image object;
         assert_ok(qd_cutout(context, &image, &params, NULL, NULL, &object, NULL));
         for (int x = 0; x < WIDTH; x++) {
             const double alpha = qd_opacity(&object, x, 40);
-            assert_near(alpha, params.band ? qd_clamp((62.5 - x) / 4, 0, 1) : round(alpha), 0.02);
+            assert_near(alpha, params.soft_edge ? qd_clamp((62.5 - x) / 4, 0, 1) : round(alpha),
+                        0.02);
         }
         qd_image_free(&object);
     }

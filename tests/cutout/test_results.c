@@ -27,7 +27,7 @@ TEST(a_large_photo_is_cut_to_the_pixel)
     qd_image image = two_discs(7);
     qd_cutout_params params = hinted(&(qd_box){42, 98, 756, 364}, NULL);
     assert_gives(&image, params, LEFT | RIGHT, 20);
-    params.band = 0; /* so that matting cannot make up for the fine grid */
+    params.soft_edge = 0; /* so that matting cannot make up for the fine grid */
     assert_gives(&image, params, LEFT | RIGHT, 20);
     qd_image_free(&image);
 }

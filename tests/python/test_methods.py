@@ -132,7 +132,7 @@ def test_a_method_has_a_function_with_a_signature_help_and_a_stub(name):
 
 def test_the_defaults_in_a_signature_are_the_librarys(photo):
     parameters = inspect.signature(qd.saliency).parameters
-    assert (parameters["band"].default, parameters["control"].default) == ("auto", "border")
+    assert (parameters["soft_edge"].default, parameters["control"].default) == ("auto", "border")
     defaults = {name: it.default for name, it in parameters.items() if name != "image"}
     np.testing.assert_array_equal(qd.saliency(photo, **defaults).map, qd.saliency(image=photo).map)
 

@@ -59,7 +59,7 @@ static void follow_oracle(qd_matrix matrix, qd_rerank_params params)
     assert_ok(qd_rerank_create(context, &matrix, &params, &job));
     oracle_rank(matrix.values, count, lists);
     oracle_roots(matrix.values, count, lists, params.neighbors, roots);
-    for (int round = 1; count > 1 && round <= params.rounds; round++) {
+    for (int round = 1; count > 1 && round <= params.iterations; round++) {
         const float *last = round == 1 ? roots : matrix.values;
         oracle_rank(last, count, lists);
         oracle_diffuse(&(oracle_graph){last, lists, count, params.neighbors, round, params.alpha},
@@ -84,7 +84,7 @@ TEST(each_round_is_the_oracles)
         qd_rerank_params params = diffusion();
         params.neighbors = (int[]){10, 1, 3, 12}[turn % 4];
         params.alpha = turn % 2 ? 0.5 : 1;
-        params.rounds = 1 + turn % 3;
+        params.iterations = 1 + turn % 3;
         qd_matrix matrix = groups(counts[turn / 3], 4, 0.7F, (uint64_t)turn);
         for (int i = 0; turn % 3 == 1 && i < matrix.count * matrix.count; i++)
             matrix.values[i] += uniform(&random); /* asymmetric, and with a diagonal */

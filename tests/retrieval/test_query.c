@@ -55,8 +55,8 @@ TEST(diffusion_has_all_the_outputs)
 {
     make_files();
     const outcome result =
-        rerank("--variant=diffusion", "--neighbors=2", "--rounds=3", "--query=2", "--classes=c.txt",
-               "--trace=t.csv", "--save-matrix=d.txt", "-o", "r.txt");
+        rerank("--variant=diffusion", "--neighbors=2", "--iterations=3", "--query=2",
+               "--classes=c.txt", "--trace=t.csv", "--save-matrix=d.txt", "-o", "r.txt");
     assert_contains(result.err, "100.00% after");
     assert_string_equal(shell("cut -d, -f1,2 t.csv").out, "iteration,k\n1,2\n2,2\n3,2\n");
     assert_contains(shell("sed -n 3p r.txt").out, "2 1 0 3 ");
@@ -71,7 +71,7 @@ TEST(a_flag_of_another_variant_is_refused)
     assert_refusal(rerank("--json", "--variant=diffusion", "--first-k=2"), 2, "--first-k does not");
     assert_refusal(rerank("--json", "--neighbors=10"), 2, "--neighbors goes with");
     assert_refusal(rerank("--json", "--variant=original", "--alpha=1"), 2, "--alpha goes with");
-    assert_refusal(rerank("--json", "--rounds=1"), 2, "--rounds goes with");
+    assert_refusal(rerank("--json", "--iterations=1"), 2, "--rounds goes with");
 }
 
 int main(void)

@@ -58,7 +58,8 @@ TEST(a_stack_gives_labels_and_tables)
     assert_refusal(shell(SEGMENT "a.tif --volume -o a.png"), 1,
                    "a.png: this format holds no volume");
     assert_refusal(shell(SEGMENT "a.tif --volume --frames 1 -o b.tif"), 1, "--frames");
-    assert_refusal(shell(SEGMENT "a.tif --field b.tif"), 2, "--field goes with --shading");
+    assert_refusal(shell(SEGMENT "a.tif --bias-field b.tif"), 2,
+                   "--bias-field goes with --shading");
     assert_refusal(shell(SEGMENT "a.tif --spacing 1,0 -o b.tif"), 2, "two or three lengths");
 }
 
@@ -140,7 +141,7 @@ TEST(a_model_keeps_the_strokes_numbers)
     assert_contains(
         shell(
             SEGMENT
-            "a.png --mask mask.png --start s.png --unlabelled 0 --labels l.png --save-model m.json")
+            "a.png --mask mask.png --start s.png --unlabeled 0 --labels l.png --save-model m.json")
             .err,
         "a class is left out");
     assert_success(

@@ -132,7 +132,7 @@ static double vignette(const volume *values, size_t index)
 
 static void check_light(qd_job *job, const volume *values)
 {
-    qd_array field = output_of(job, "field");
+    qd_array field = output_of(job, "bias_field");
     qd_array corrected = output_of(job, "corrected");
     const double mean = 1 - 0.44 / 3;
     for (size_t i = 0; i < voxels_in(values); i++) {
@@ -180,9 +180,9 @@ TEST(strokes_teach_the_classes_and_keep_their_numbers)
     qd_segment_params params = preset(QD_PRESET_BEST);
     params.strokes = &strokes.array;
     const int wrong = qd_array_value(&truth.array, WRONG) == 20 ? 10 : 20;
-    for (params.unlabelled = 0; params.unlabelled <= 255; params.unlabelled += 255) {
+    for (params.unlabeled = 0; params.unlabeled <= 255; params.unlabeled += 255) {
         for (size_t i = 0; i < voxels_in(&truth); i++)
-            set_value(&strokes, i, i % 97 ? params.unlabelled : qd_array_value(&truth.array, i));
+            set_value(&strokes, i, i % 97 ? params.unlabeled : qd_array_value(&truth.array, i));
         set_value(&strokes, WRONG, wrong);
         qd_job *job = segmented(&values, params);
         qd_array labels = output_of(job, "labels");

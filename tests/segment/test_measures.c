@@ -219,7 +219,7 @@ TEST(a_picture_in_a_texture_has_the_same_tables)
     }
     assert_int_equal(qd_array_count(&tables[0]), qd_array_count(&tables[1]));
     assert_memory_equal(tables[0].data, tables[1].data, qd_array_count(tables) * sizeof(double));
-    assert_ok(qd_job_forgo(jobs[1], "regions"));
+    assert_ok(qd_job_skip_output(jobs[1], "regions"));
     qd_array_free(&tables[0]);
     assert_fails(qd_job_output_array(jobs[1], "regions", &tables[0]), QD_ERROR_ARGUMENT, "forgone");
     qd_array_free(&tables[1]);

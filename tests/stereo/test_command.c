@@ -36,13 +36,13 @@ TEST(every_format_holds_the_same_disparities)
 
 TEST(the_colours_run_from_blue_to_red_and_the_report_counts_the_mask)
 {
-    json_t *report = report_of(on_pair("--draw", "c.png", "--mask", "m.png", "--json"));
+    json_t *report = report_of(on_pair("--draw", "c.png", "--occlusion", "m.png", "--json"));
     qd_image mask = load_image("m.png");
     int failed = 0;
     for (int i = 0; i < plain.width * plain.height; i++)
         failed += ((uint8_t *)mask.data)[i] == 255;
     assert_true(failed > 0);
-    assert_int_equal(json_integer_value(json_object_get(report, "failed_pixels")), failed);
+    assert_int_equal(json_integer_value(json_object_get(report, "occluded_pixels")), failed);
     assert_true(sample_in("c.png", 30, 32, 2) > sample_in("c.png", 30, 32, 0) + 40);
     assert_true(sample_in("c.png", 110, 32, 0) > sample_in("c.png", 110, 32, 2) + 100);
     assert_success(

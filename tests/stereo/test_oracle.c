@@ -47,7 +47,7 @@ TEST(on_noise_of_any_size_with_any_parameters)
         qd_stereo_params params = range_of(first, width - first - width / 3 * (i % 2));
         params.step_penalty = (const int[]){12, 0, 200, 5}[i % 4];
         params.jump_penalty = (const int[]){80, 200, 200, 0, 80}[i % 5];
-        params.tolerance = 0.75 * (i % 5);
+        params.max_error = 0.75 * (i % 5);
         pair both = {noise_image(width, sizes[i][1], 3, QD_U8, &random)};
         both.right = noise_image(width, sizes[i][1], 3, QD_U8, &random);
         assert_as_oracle(both, &params);

@@ -84,7 +84,7 @@ TEST(the_colours_span_the_scene_from_blue_to_red)
     assert_ok(qd_job_create(context, qd_method_find("stereo"), QD_PRESET_BEST, NULL, 0, &job));
     assert_ok(
         qd_job_feed_inputs(job, (qd_input[]){{"left", &both.left}, {"right", &both.right}}, 2));
-    assert_ok(qd_job_output_image(job, "colours", &colours));
+    assert_ok(qd_job_output_image(job, "drawn", &colours));
     for (int c = 0; c < 3; c++) {
         assert_near(qd_image_get(&colours, 30, 32, c), ((const int[]){40, 20, 90})[c], 12);
         assert_near(qd_image_get(&colours, 110, 32, c), ((const int[]){140, 10, 5})[c], 12);

@@ -314,7 +314,7 @@ static void check_and_fill(const view *self, const view *other, float *disparity
         const int shift = self->direction * (int)floor(self->chosen[p] + 0.5);
         const bool is_inside = p % width + shift >= 0 && p % width + shift < width;
         failed[p] = is_inside && fabsf(other->chosen[p + shift] - self->chosen[p]) <=
-                                     (float)self->params->tolerance
+                                     (float)self->params->max_error
                         ? 0
                         : 255;
     }

@@ -33,7 +33,7 @@ TEST(frames_come_back_as_they_were_written)
     }
     assert_ok(qd_decoder_next(decoder, &read));
     assert_null(read.data);
-    assert_int_equal(qd_decoder_facts(decoder)->rate_denominator, 1001);
+    assert_int_equal(qd_decoder_info(decoder)->rate_denominator, 1001);
     qd_decoder_close(decoder);
     for (int n = 0; n < 3; n++)
         qd_image_free(&frames[n]);

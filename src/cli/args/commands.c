@@ -66,7 +66,8 @@ static void list_options(const qd_method *method, entry *self)
         if (port->kind == QD_KIND_SPACING)
             *next++ = (option){port->flag, OPTION_TEXT, "X,Y[,Z]", port->help, .port = port};
         else if (port->kind == QD_KIND_BOX)
-            *next++ = (option){port->flag, OPTION_TEXT, "X,Y,W,H", port->help, .port = port};
+            *next++ =
+                (option){port->flag, OPTION_TEXT, "X,Y,WIDTH,HEIGHT", port->help, .port = port};
         else if (port->kind == QD_KIND_POINTS)
             *next++ = (option){port->flag, OPTION_TEXT, "X,Y[,FRAME]", port->help, .port = port};
         else if (port->flag)

@@ -39,7 +39,7 @@ static qd_status describe(const collection *self, qd_context *context, entry *fi
     const qd_method *method = qd_method_find(file->photo.data ? "describe" : "describe_video");
     QD_TRY(qd_job_create(context, method, QD_PRESET_BEST, &(qd_setting){"structure", "1"},
                          self->has_structure && file->photo.data, &file->job));
-    qd_job_expect(file->job, files);
+    qd_job_expect_feeds(file->job, files);
     QD_TRY(file->photo.data
                ? qd_name_file(context, file->path, qd_job_feed(file->job, &file->photo))
                : feed_video(context, file->job, file->path));

@@ -323,7 +323,8 @@ static bool check_variant(const request *asked)
     static const struct {
         const char *name;
         bool is_for_diffusion;
-    } flags[] = {{"first-k"}, {"last-k"}, {"neighbors", true}, {"alpha", true}, {"rounds", true}};
+    } flags[] = {
+        {"first-k"}, {"last-k"}, {"neighbors", true}, {"alpha", true}, {"iterations", true}};
     for (int i = 0; i < QD_COUNT(flags); i++) {
         if (!given_param(asked, flags[i].name) || flags[i].is_for_diffusion == is_diffusion(asked))
             continue;

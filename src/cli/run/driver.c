@@ -40,7 +40,7 @@ static qd_status feed_clip(const driver *self, media_source *clip, const char *n
         QD_TRY(media_next(clip, &frame));
         if (!frame.data)
             return QD_OK;
-        qd_job_expect(self->job, media_length(self->source.is_moving ? &self->source : clip));
+        qd_job_expect_feeds(self->job, media_length(self->source.is_moving ? &self->source : clip));
         const qd_status status = qd_job_feed_inputs(
             self->job, &(qd_input){name, &frame, .flags = qd_metadata_flags(clip->metadata)}, 1);
         qd_image_free(&frame);
@@ -82,7 +82,7 @@ static qd_status forgo_unnamed_outputs(const driver *self)
     for (int i = 0; i < MAX_OPTIONS; i++)
         if (options[i].kind >= OPTION_OUTPUT && options[i].port && !self->asked->options[i] &&
             options[i].port != options[0].drawn && options[i].port->kind < QD_KIND_COUNT)
-            QD_TRY(qd_job_forgo(self->job, options[i].port->name));
+            QD_TRY(qd_job_skip_output(self->job, options[i].port->name));
     return QD_OK;
 }
 
@@ -164,7 +164,7 @@ static qd_status work_alone(driver *self, qd_image *frame)
         self->inputs.list[0] =
             (qd_input){qd_method_input(self->method, 0)->name, frame,
                        .flags = QD_INPUT_FOLLOWS | qd_metadata_flags(self->source.metadata)};
-    qd_job_expect(self->job, media_length(&self->source));
+    qd_job_expect_feeds(self->job, media_length(&self->source));
     qd_status status =
         name_faulty_file(self, &self->source, inputs_feed(&self->inputs, &self->source, self->job));
     progress_end(&self->bar);

@@ -210,25 +210,25 @@ static qd_status add_points(input_files *self, const media_source *source, const
 static qd_status add_facts(input_files *self, media_source *source, const qd_port *port)
 {
     const request *asked = source->asked;
-    double facts[4] = {qd_metadata_nodata(source->metadata)};
-    if (port->kind == QD_KIND_NODATA && !isnan(facts[0]))
-        return add_numbers(self, source, port, facts, 1);
+    double info[4] = {qd_metadata_nodata(source->metadata)};
+    if (port->kind == QD_KIND_NODATA && !isnan(info[0]))
+        return add_numbers(self, source, port, info, 1);
     if (port->kind == QD_KIND_BOX && asked->box[2] > 0) {
         for (int i = 0; i < 4; i++)
-            facts[i] = asked->box[i] - (i < 2 ? asked->crop[i] : 0);
+            info[i] = asked->box[i] - (i < 2 ? asked->crop[i] : 0);
         for (int i = 0; asked->common[COMMON_CROP] && i < 2; i++)
-            if (facts[i] >= asked->crop[i + 2] || facts[i] + facts[i + 2] <= 0)
+            if (info[i] >= asked->crop[i + 2] || info[i] + info[i + 2] <= 0)
                 return qd_fail(source->context, QD_ERROR_ARGUMENT,
                                "--%s is outside --crop; both are in the file's pixels", port->flag);
-        return add_numbers(self, source, port, facts, 4);
+        return add_numbers(self, source, port, info, 4);
     }
     if (port->kind == QD_KIND_POINTS && asked->point_count > 0)
         return add_points(self, source, port);
     if (port->kind != QD_KIND_SPACING)
         return QD_OK;
     QD_TRY(settle_spacing(source));
-    qd_metadata_spacing(source->metadata, facts);
-    return add_numbers(self, source, port, facts, 3);
+    qd_metadata_spacing(source->metadata, info);
+    return add_numbers(self, source, port, info, 3);
 }
 
 qd_status inputs_load(input_files *self, media_source *source)

@@ -195,7 +195,7 @@ static qd_status apply_flags(media_source *self, qd_image *frame)
 
 static int frames_in(const media_source *self)
 {
-    return self->decoder ? qd_decoder_facts(self->decoder)->frames : self->pages;
+    return self->decoder ? qd_decoder_info(self->decoder)->frames : self->pages;
 }
 
 qd_status media_next(media_source *self, qd_image *frame)

@@ -39,7 +39,7 @@ qd_status qd_encoder_open(qd_context *context, const char *path, qd_decoder *sou
 qd_status qd_decoder_next(qd_decoder *decoder, qd_image *frame) { return QD_ERROR_ARGUMENT; }
 int qd_decoder_is_ready(qd_decoder *decoder) { return 1; }
 void qd_decoder_stop(qd_decoder *decoder) {}
-const qd_video_facts *qd_decoder_facts(const qd_decoder *decoder) { return NULL; }
+const qd_video_info *qd_decoder_info(const qd_decoder *decoder) { return NULL; }
 double qd_decoder_time(const qd_decoder *decoder, int frame) { return NAN; }
 double qd_decoder_interval(qd_decoder *decoder) { return 0; }
 void qd_decoder_close(qd_decoder *decoder) {}

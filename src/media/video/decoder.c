@@ -15,7 +15,7 @@
 struct qd_decoder {
     qd_context *context;
     char *path;
-    qd_video_facts facts;
+    qd_video_info info;
     qd_reader reader;
     pthread_t thread;
     bool has_thread, has_ended, is_closed;
@@ -32,8 +32,8 @@ static void update_facts(qd_decoder *self)
     const qd_origin *origin = &reader->origin;
     const int frames =
         (int)qd_clamp(reader->seconds * av_q2d(origin->rate) + 0.5, 0, reader->last + 1);
-    self->facts = (qd_video_facts){origin->rate.num, origin->rate.den, origin->pixel_shape.num,
-                                   origin->pixel_shape.den, qd_max(frames - reader->first, 0)};
+    self->info = (qd_video_info){origin->rate.num, origin->rate.den, origin->pixel_shape.num,
+                                 origin->pixel_shape.den, qd_max(frames - reader->first, 0)};
 }
 
 static qd_status pass_error_on(const qd_decoder *self, qd_status status)
@@ -139,9 +139,9 @@ int qd_decoder_is_ready(qd_decoder *decoder)
     return !decoder || qd_queue_is_ready(&decoder->reader.queue);
 }
 
-const qd_video_facts *qd_decoder_facts(const qd_decoder *decoder)
+const qd_video_info *qd_decoder_info(const qd_decoder *decoder)
 {
-    return decoder ? &decoder->facts : NULL;
+    return decoder ? &decoder->info : NULL;
 }
 
 void qd_decoder_stop(qd_decoder *decoder)

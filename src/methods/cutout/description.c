@@ -12,7 +12,7 @@ static const qd_param declared[] = {
     {"beta", FIELD(beta), QD_PARAM_REAL, QD_CUT_BETA, QD_CUT_BETA, 0.01, 1000,
      .help = "cost of a border where the photo has no edge; less keeps thinner parts"},
     QD_BAND_PARAM(FIELD),
-    {"rounds", FIELD(rounds), QD_PARAM_INT, QD_CUT_ROUNDS, QD_CUT_ROUNDS, 1, 100,
+    {"fit-iterations", FIELD(fit_iterations), QD_PARAM_INT, QD_CUT_ROUNDS, QD_CUT_ROUNDS, 1, 100,
      .help = "how often the colours are fitted and the border is drawn"},
     {"logits", FIELD(logits), QD_PARAM_SWITCH, 0, 0, .needs = "prior",
      .help = "the prior's values come before the sigmoid"},
@@ -55,7 +55,7 @@ static void review(qd_job *job)
 
 static qd_status find_matte(qd_cutout_job *self)
 {
-    return qd_cut_matte(self->job.context, &self->cut, self->params.band, &self->matte);
+    return qd_cut_matte(self->job.context, &self->cut, self->params.soft_edge, &self->matte);
 }
 
 static qd_status make_object(qd_job *job, qd_value *out)
@@ -83,7 +83,8 @@ static qd_status make_trimap(qd_job *job, qd_value *out)
 {
     const qd_cutout_job *self = (qd_cutout_job *)job;
     const qd_image *trimap = &out->frame.image;
-    QD_TRY(qd_cut_trimap(job->context, &self->cut, self->params.band, false, &out->frame.image));
+    QD_TRY(
+        qd_cut_trimap(job->context, &self->cut, self->params.soft_edge, false, &out->frame.image));
     for (int y = 0; y < trimap->height; y++) {
         uint8_t *values = qd_image_row(trimap, y);
         for (int x = 0; x < trimap->width; x++)

@@ -31,7 +31,7 @@ static qd_status take_photo(qd_cutout_job *self, const qd_frame *photo)
     self->photo.levels = photo->levels;
     if (job->gl)
         qd_frame_upload(&self->photo, job->gl, NULL);
-    self->cut = (qd_cut){job->gl, &self->photo, self->params.beta, self->params.rounds};
+    self->cut = (qd_cut){job->gl, &self->photo, self->params.beta, self->params.fit_iterations};
     return QD_OK;
 }
 
@@ -64,7 +64,7 @@ static qd_status read_prior(qd_cutout_job *self, const qd_value *input, qd_image
     qd_context *context = self->job.context;
     const qd_refine_params reading = {.logits = self->params.logits,
                                       .channels_first = self->params.channels_first,
-                                      .confidence = 10};
+                                      .max_logit = 10};
     qd_class_map map = {0};
     qd_status status = qd_class_map_create(context, input, &self->photo.image, &reading, &map);
     if (status == QD_OK && map.given_classes != 2)

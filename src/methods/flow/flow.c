@@ -159,7 +159,7 @@ const qd_description qd_flow_description = {
     .outputs = {[FIELD_OUTPUT] = {{"field", QD_KIND_FIELD, "output",
                                    "the flow: how far right and down each pixel moves"},
                                   lend_field},
-                [COLOURS_OUTPUT] = {{"colours", QD_KIND_PICTURE, "draw",
+                [COLOURS_OUTPUT] = {{"drawn", QD_KIND_PICTURE, "draw",
                                      "the flow in colours: hue for direction, and white for rest",
                                      .is_map = 1},
                                     paint},

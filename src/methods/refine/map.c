@@ -218,7 +218,7 @@ qd_status qd_class_map_create(qd_context *context, const qd_value *input, const 
         return qd_out_of_memory(context);
 #pragma omp parallel for
     for (int y = 0; y < map->height; y++)
-        fill_row(&self, (float)params->confidence, map, y);
-    measure_classes(map, (float)params->confidence);
+        fill_row(&self, (float)params->max_logit, map, y);
+    measure_classes(map, (float)params->max_logit);
     return QD_OK;
 }

@@ -17,7 +17,7 @@ static const qd_param declared[] = {
      .help = "the values come before the softmax, or for one class the sigmoid"},
     {"channels-first", FIELD(channels_first), QD_PARAM_SWITCH, 0, 0,
      .help = "the probabilities are classes x height x width, as PyTorch has them"},
-    {"confidence", FIELD(confidence), QD_PARAM_REAL, 7, 7, 0.01, 50,
+    {"max-logit", FIELD(max_logit), QD_PARAM_REAL, 7, 7, 0.01, 50,
      .help = "most log odds that they count for; about 2 lets a hard mask move"},
     {"beta", FIELD(beta), QD_PARAM_REAL, 4, 4, 0, 1000,
      .help = "cost of a border where the photo has no edge; more gives smoother regions"},

@@ -32,7 +32,7 @@ static const qd_param declared[] = {
      .help = "for diffusion: the size of a neighbourhood; larger classes want more"},
     {"alpha", FIELD(alpha), QD_PARAM_REAL, 0.95, 0.95, 0.1, 1,
      .help = "for diffusion: the share of an affinity that each step passes on"},
-    {"rounds", FIELD(rounds), QD_PARAM_INT, 2, 2, 1, 100,
+    {"iterations", FIELD(iterations), QD_PARAM_INT, 2, 2, 1, 100,
      .help = "for diffusion: how often to find the neighbours and diffuse"},
 };
 // clang-format on
@@ -127,7 +127,7 @@ static int count_rounds(const reranking *self)
 {
     if (self->data.count == 1)
         return 0;
-    return self->data.links > 0 ? self->params.rounds : self->last_k - self->first_k + 1;
+    return self->data.links > 0 ? self->params.iterations : self->last_k - self->first_k + 1;
 }
 
 static void note_progress(reranking *self)
@@ -285,10 +285,10 @@ static const char *find_unused(const qd_rerank_params *given)
         return given->first_k != usual.first_k ? "first-k"
                : given->last_k != usual.last_k ? "last-k"
                                                : NULL;
-    return given->neighbors != usual.neighbors ? "neighbors"
-           : given->alpha != usual.alpha       ? "alpha"
-           : given->rounds != usual.rounds     ? "rounds"
-                                               : NULL;
+    return given->neighbors != usual.neighbors     ? "neighbors"
+           : given->alpha != usual.alpha           ? "alpha"
+           : given->iterations != usual.iterations ? "iterations"
+                                                   : NULL;
 }
 
 static qd_status feed(qd_job *job, const qd_value *inputs)

@@ -168,9 +168,9 @@ static qd_status cut_from_map(qd_saliency_job *self, const qd_image *map)
     bool has_memory = qd_cut_begin(&cut, &hints, false);
     while (has_memory && cut.stage != QD_CUT_DONE)
         has_memory = qd_cut_step(&cut);
-    const qd_status status = has_memory
-                                 ? qd_cut_matte(job->context, &cut, self->params.band, &self->matte)
-                                 : qd_out_of_memory(job->context);
+    const qd_status status =
+        has_memory ? qd_cut_matte(job->context, &cut, self->params.soft_edge, &self->matte)
+                   : qd_out_of_memory(job->context);
     qd_cut_free(&cut);
     return status;
 }
@@ -263,8 +263,8 @@ static qd_status list_edges(qd_job *job, qd_value *out)
 static void review(qd_job *job)
 {
     const qd_saliency_params *params = job->params;
-    if (params->band != QD_AUTO_BAND && params->mask_method != QD_MASK_CUTOUT)
-        qd_notice(job->context, "--band changes nothing without --mask-method cutout");
+    if (params->soft_edge != QD_AUTO_BAND && params->mask_method != QD_MASK_CUTOUT)
+        qd_notice(job->context, "--soft-edge changes nothing without --mask-method cutout");
     if (job->report.stop == QD_STOP_LIMIT)
         qd_notice(job->context,
                   "--iterations ran out before the energy settled within --tolerance");

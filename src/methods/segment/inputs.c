@@ -38,7 +38,7 @@ static qd_status take_start(qd_segmentation *self, const qd_value *input)
     }
     const bool has_count =
         self->model_given || (qd_job_has_setting(job, "classes") && !qd_counts_classes(self));
-    const qd_start_rule rule = {self->params.unlabelled, has_count ? lattice->classes : 0,
+    const qd_start_rule rule = {self->params.unlabeled, has_count ? lattice->classes : 0,
                                 self->model_given ? &self->model : NULL};
     QD_TRY(qd_start_read(job->context, &map, rule, lattice, &self->start));
     self->params.classes = lattice->classes = self->start.classes;

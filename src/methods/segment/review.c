@@ -65,7 +65,7 @@ void qd_segmentation_review(qd_job *job)
                   self->outliers, self->outliers == 1 ? "pixel is" : "pixels are");
     if (self->start.is_mostly_zero)
         qd_notice(job->context, "nearly all the starting labels are 0, which counts as a class; "
-                                "for strokes on 0, give --unlabelled 0");
+                                "for strokes on 0, give --unlabeled 0");
     if (self->start.has_lost_class)
         qd_notice(job->context,
                   "a class is left out: all its strokes are on pixels that take no part");

@@ -48,7 +48,7 @@ typedef struct reader {
     qd_context *context;
     const qd_raster *map;
     qd_lattice *lattice;
-    int unlabelled;            /* the mark that says nothing */
+    int unlabeled;             /* the mark that says nothing */
     int marks[QD_MAX_CLASSES]; /* in the order in which they were met */
     qd_voxel firsts[QD_MAX_CLASSES];
     size_t sizes[QD_MAX_CLASSES], marked, unmarked;
@@ -80,7 +80,7 @@ static int mark_at(const reader *self, qd_voxel at)
             return BAD_MARK;
         mark = self->map->bands == 1 ? (int)value * GREY : mark << 8 | (int)value;
     }
-    return mark == self->unlabelled ? NO_MARK : mark;
+    return mark == self->unlabeled ? NO_MARK : mark;
 }
 
 /* The list's count, if the mark is not in it. */
@@ -152,7 +152,7 @@ static qd_status choose_labels(const reader *self, qd_start_rule rule, qd_start 
     if (self->count < 2 && !rule.model)
         return qd_fail(self->context, QD_ERROR_ARGUMENT,
                        "the starting labels have %s, and need two or more; %d stands for no label",
-                       self->count == 1 ? "one class" : "no class", rule.unlabelled);
+                       self->count == 1 ? "one class" : "no class", rule.unlabeled);
     *start = qd_plain_start(rule.classes > 0 ? rule.classes : self->count);
     for (int k = 0; rule.model && k < rule.classes; k++)
         start->numbers[k] = (uint8_t)qd_class_number(rule.model, k);
@@ -205,7 +205,7 @@ qd_status qd_start_read(qd_context *context, const qd_raster *map, qd_start_rule
         return qd_fail(context, QD_ERROR_ARGUMENT,
                        "the starting labels have %d bands, and must have one, or be in colour",
                        map->bands);
-    reader self = {context, map, lattice, is_layer(map) ? NO_MARK : rule.unlabelled * GREY};
+    reader self = {context, map, lattice, is_layer(map) ? NO_MARK : rule.unlabeled * GREY};
     int labels[QD_MAX_CLASSES] = {0};
     for (int row = 0; row < qd_extent_rows(lattice->extent); row++)
         for (int x = 0; x < lattice->extent.width; x++)

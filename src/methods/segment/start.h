@@ -26,7 +26,7 @@ qd_start qd_plain_start(int classes);
 qd_status qd_lay_start(qd_context *context, const qd_raster *map, qd_lattice *lattice);
 
 typedef struct qd_start_rule {
-    int unlabelled;
+    int unlabeled;
     int classes;                /* that there must be; or 0 */
     const qd_band_model *model; /* or NULL; with one, the map need not have them all */
 } qd_start_rule;

@@ -16,7 +16,7 @@ static const qd_param declared[] = {
      .help = "what neighbours pay for being one disparity apart; a match costs up to 34"},
     {"jump-penalty", FIELD(jump_penalty), QD_PARAM_INT, 80, 80, 0, 200,
      .help = "and for being further apart, where the picture has no edge; more stands more noise"},
-    {"tolerance", FIELD(tolerance), QD_PARAM_REAL, 1, 1, 0, 100,
+    {"max-error", FIELD(max_error), QD_PARAM_REAL, 1, 1, 0, 100,
      .help = "pixels by which the two views may disagree, and pass the left-right check"},
 };
 // clang-format on
@@ -119,16 +119,17 @@ static qd_status count_failed(qd_job *job, qd_value *out)
 }
 
 const qd_description qd_stereo_description = {
-    .method = {.name = "stereo",
-               .group = "Motion",
-               .summary = "Find each pixel's disparity, and so its depth, from a rectified pair",
-               .usage = "LEFT RIGHT -o disparity.npy|.pfm|.png [--disparities N] [flags]",
-               .notes =
-                   "A pixel at x in LEFT is at x - disparity in RIGHT. A PNG has 16 bits, and\n"
-                   "holds the disparity times 256.\n\n"
-                   "Examples:\n"
-                   "  quadrille stereo left.png right.png -o disparity.pfm --disparities 128\n"
-                   "  quadrille stereo left.png right.png --draw depth.png --mask failed.png\n"},
+    .method =
+        {.name = "stereo",
+         .group = "Motion",
+         .summary = "Find each pixel's disparity, and so its depth, from a rectified pair",
+         .usage = "LEFT RIGHT -o disparity.npy|.pfm|.png [--disparities N] [flags]",
+         .notes =
+             "A pixel at x in LEFT is at x - disparity in RIGHT. A PNG has 16 bits, and\n"
+             "holds the disparity times 256.\n\n"
+             "Examples:\n"
+             "  quadrille stereo left.png right.png -o disparity.pfm --disparities 128\n"
+             "  quadrille stereo left.png right.png --draw depth.png --occlusion hidden.png\n"},
     .table = {declared, QD_COUNT(declared), sizeof(qd_stereo_params)},
     .inputs = {[QD_LEFT] = {{"left", QD_KIND_PICTURE, .help = "the left camera's picture"}},
                [QD_RIGHT] = {{"right", QD_KIND_PICTURE,
@@ -138,13 +139,13 @@ const qd_description qd_stereo_description = {
                          "the disparity of each pixel of the left picture, as floats", .is_map = 1,
                          .fixed_point = 256},
                         lend_disparity},
-         [FAILED] = {{"failed", QD_KIND_LABELS, "mask",
+         [FAILED] = {{"occlusion", QD_KIND_LABELS, "occlusion",
                       "255 where the left-right check failed, and the disparity is filled in"},
                      lend_failed},
-         {{"colours", QD_KIND_PICTURE, "draw",
+         {{"drawn", QD_KIND_PICTURE, "draw",
            "the disparity in colours: blue for far, and red for near", .is_map = 1},
           paint},
-         {{"failed_pixels", QD_KIND_COUNT, .help = "how many failed the left-right check"},
+         {{"occluded_pixels", QD_KIND_COUNT, .help = "how many failed the left-right check"},
           count_failed}},
     .feed = feed,
     .clear = clear,
@@ -158,14 +159,14 @@ void qd_stereo_defaults(qd_stereo_params *params, size_t size, qd_preset preset)
 }
 
 qd_status qd_stereo(qd_context *context, const qd_image *left, const qd_image *right,
-                    const qd_stereo_params *params, qd_image *disparity, qd_image *failed)
+                    const qd_stereo_params *params, qd_image *disparity, qd_image *occlusion)
 {
     const qd_input inputs[] = {{"left", left}, {"right", right}};
     qd_job *job = NULL;
     const qd_status started =
         disparity ? qd_job_once(context, &qd_stereo_description, params, inputs, QD_VIEWS, &job)
                   : qd_null_result(context);
-    return qd_job_complete(job, started, NULL, NULL, disparity, failed);
+    return qd_job_complete(job, started, NULL, NULL, disparity, occlusion);
 }
 
 qd_status qd_stereo_frame(qd_frame *left, qd_frame *right, const qd_stereo_params *params,

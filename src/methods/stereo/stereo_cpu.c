@@ -11,7 +11,7 @@ static void check_row(const qd_matching *self, int view, int y, uint8_t *restric
 {
     const float *own = qd_frame_row(&self->chosen[view], y);
     const float *other = qd_frame_row(&self->chosen[!view], y);
-    const float tolerance = (float)self->params->tolerance;
+    const float tolerance = (float)self->params->max_error;
     const float first = (float)self->first;
     for (int x = 0; x < self->width; x++) {
         const int whole = (int)(own[x] - first + 0.5F) + self->first;

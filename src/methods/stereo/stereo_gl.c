@@ -131,7 +131,7 @@ static bool check(const qd_matching *self, int view, const qd_disparity_map *map
                          .inputs = {{"own", self->chosen[view].texture},
                                     {"other", self->chosen[!view].texture}},
                          .uniforms = {{"direction", QD_INTS(qd_match_direction(view))},
-                                      {"tolerance", QD_FLOATS((float)self->params->tolerance)}},
+                                      {"tolerance", QD_FLOATS((float)self->params->max_error)}},
                          .target = map->failed.texture});
     qd_gl_run(self->gl, &(qd_pass){.shader = "stereo/fill.frag",
                                    .inputs = {{"disparity", self->chosen[view].texture},

@@ -10,7 +10,7 @@ enum { QD_AUTO_BAND = -1 };
 /* A row of a method's parameter table. */
 // clang-format off
 #define QD_BAND_PARAM(FIELD)                                                                       \
-    {"band", FIELD(band), QD_PARAM_INT, QD_AUTO_BAND, QD_AUTO_BAND, 0, 1000, .choices = "auto",    \
+    {"soft-edge", FIELD(soft_edge), QD_PARAM_INT, QD_AUTO_BAND, QD_AUTO_BAND, 0, 1000, .choices = "auto",    \
      .help = "pixels either side of the border that may be partly transparent"}
 // clang-format on
 
