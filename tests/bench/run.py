@@ -1,8 +1,8 @@
 """Measures Quadrille beside plain C and its peers, and prints the tables of docs/benchmarks.md.
 
 With QUADRILLE_DATA set to a folder that has bands/, brain/, bsds/, ecssd/, kodak/, middlebury/,
-retrieval/, scribbles/, sintel/, spine/, stack/, stereo/ and video/, those are measured too. ANTs' Atropos
-is measured if it is on the PATH, and dipy if it is installed.
+retrieval/, scribbles/, sintel/, spine/, stack/, stereo/ and video/, those are measured too. ANTs'
+Atropos is measured if it is on the PATH, and dipy if it is installed.
 """
 import argparse
 import os

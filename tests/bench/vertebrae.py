@@ -236,7 +236,8 @@ def speed(bench: Bench, plain: ctypes.CDLL) -> None:
         for i in range(len(images), 200):
             paths.append(folder / f"{i}.{suffix}")
             os.link(paths[i % len(images)], paths[-1])
-        decoding, oracle, ours = one_after_another(bench, plain, paths)
+        once = one_after_another(bench, plain, paths[:len(images)])
+        decoding, oracle, ours = once * len(paths) / len(images)
         batch, cores = min(batch_seconds(bench, folder, "cpu") for _ in range(3))
         rows.append(["x".join(map(str, images[0].shape[::-1])) + f" {suffix.upper()}",
                      *(f"{it:.2f}" for it in (decoding, oracle, ours, batch, cores)),

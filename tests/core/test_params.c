@@ -81,9 +81,10 @@ TEST(no_struct_ends_in_padding)
 {
     for (int m = 0; qd_method_at(m); m++) {
         const qd_param_table *table = table_of(qd_method_at(m)->name);
-        /* These end in pointers, or have no parameters. */
+        /* These end in pointers, have no public struct, or have no parameters. */
         if (table == table_of("label") || table == table_of("segment") ||
-            table == table_of("cutout") || table->count == 0)
+            table == table_of("cutout") || table == table_of("describe") ||
+            table == table_of("distances") || table->count == 0)
             continue;
         bool reaches_end = false;
         for (const qd_param *param = table->params; param < table->params + table->count; param++)

@@ -71,7 +71,9 @@ TEST(every_picture_of_every_method_has_the_hole_and_no_other)
 {
     qd_image scene = with_hole(grey_scene(QD_F32, 800, 2400));
     EACH_METHOD (method) {
-        if (qd_method_input(method, 0)->kind != QD_KIND_PICTURE)
+        /* A spectrum's pixels are frequencies, and not places. */
+        if (qd_method_input(method, 0)->kind != QD_KIND_PICTURE ||
+            method == qd_method_find("spectrum"))
             continue;
         qd_job *job = job_on(&scene, NULL);
         const qd_port *port;

@@ -71,7 +71,7 @@ TEST(a_flag_of_another_variant_is_refused)
     assert_refusal(rerank("--json", "--variant=diffusion", "--first-k=2"), 2, "--first-k does not");
     assert_refusal(rerank("--json", "--neighbors=10"), 2, "--neighbors goes with");
     assert_refusal(rerank("--json", "--variant=original", "--alpha=1"), 2, "--alpha goes with");
-    assert_refusal(rerank("--json", "--iterations=1"), 2, "--rounds goes with");
+    assert_refusal(rerank("--json", "--iterations=1"), 2, "--iterations goes with");
 }
 
 int main(void)

@@ -439,13 +439,15 @@ static qd_spine spine_along(plane curve, plane down)
         const int top = (int)*at(discs, LOWER, below[1]);
         const int bottom = (int)*at(discs, UPPER, below[0]);
         const int middle = (top + bottom) / 2;
+        double lower = degrees_at(curve, profiles, discs, below[0]);
+        double upper = degrees_at(curve, profiles, discs, below[1]);
+        lower = i == spine.count - 1 ? clamp(lower, upper - 7, upper + 7) : lower;
+        upper = i == 0 ? clamp(upper, lower - 7, lower + 7) : upper;
         spine.vertebrae[i] = (qd_vertebra){(float)bilinear(curve, X, (top + bottom) / 2.0),
                                            (float)bilinear(curve, Y, (top + bottom) / 2.0),
                                            (float)mean_of(curve, WIDTH, top, bottom),
                                            (float)((bottom - top) * *at(curve, SCALE, middle) / 48),
-                                           (float)(degrees_at(curve, profiles, discs, below[0]) +
-                                                   degrees_at(curve, profiles, discs, below[1])) /
-                                               2};
+                                           (float)(lower + upper) / 2};
         for (int j = 0; j < i; j++)
             spine.cobb_angle =
                 fmax(spine.cobb_angle, fabsf(spine.vertebrae[i].angle - spine.vertebrae[j].angle));
@@ -458,7 +460,7 @@ static qd_spine spine_along(plane curve, plane down)
     }
     const double walls = mean_of(curve, WALLS, rows[count - 1], *rows) - 0.35 -
                          1.5 * fmax(mean_of(curve, CLUTTER, rows[count - 1], *rows) - 0.35, 0);
-    spine.score = sqrt(fmax(inside - 0.2 - fmax(beside - 0.1, 0), 0) * fmax(walls, 0) *
+    spine.score = sqrt(fmax(inside - 0.2 - 2 * fmax(beside - 0.1, 0), 0) * fmax(walls, 0) *
                        clamp(66 - 2 * count, 0, fmin(count, 18)));
     free_planes((plane[]){profiles, discs}, 2);
     free(all);

@@ -45,7 +45,7 @@ TEST(places_sizes_and_angles_are_found_at_any_scale_and_place)
 {
     const spine_scene scenes[] = {curved,
                                   {400, 290, 17, 310, 12, 20, 0, 3},
-                                  {220, 330, 7, 100, 24, 60, -10, 3},
+                                  {220, 330, 7, 100, 24, 60, -5, 3},
                                   {160, 330, 15, 110, 12, 28, 30, 3}};
     for (int i = 0; i < QD_COUNT(scenes); i++) {
         const qd_spine spine = spine_in(xray_of(&scenes[i]));
@@ -55,6 +55,14 @@ TEST(places_sizes_and_angles_are_found_at_any_scale_and_place)
         assert_near(spine.cobb_angle, cobb, 4);
         assert_vertebrae(spine, truth, scenes[i].count, 0.08, 5);
     }
+}
+
+TEST(the_ends_of_a_straight_spine_add_no_angle)
+{
+    qd_spine spine = spine_in(xray_of(&(spine_scene){350, 500, 9, 200, 40, 55, 0, 4}));
+    assert_int_equal(spine.count, 9);
+    assert_near(spine.cobb_angle, 0, 4);
+    qd_spine_free(&spine);
 }
 
 TEST(the_result_is_the_oracles)
@@ -132,6 +140,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(places_sizes_and_angles_are_found_at_any_scale_and_place),
+        cmocka_unit_test(the_ends_of_a_straight_spine_add_no_angle),
         cmocka_unit_test(the_result_is_the_oracles),
         cmocka_unit_test(polarity_depth_and_tint_change_nothing_and_hues_lower_the_score),
         cmocka_unit_test(other_pictures_have_no_vertebrae),

@@ -112,7 +112,7 @@ bool qd_bic_count(const qd_gl *gl, const qd_frame *frame, int64_t counts[QD_BIC_
 
 typedef struct describe_params {
     size_t size;
-    int structure, unused;
+    int structure;
 } describe_params;
 
 static const qd_param declared[] = {

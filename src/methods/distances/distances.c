@@ -13,7 +13,7 @@ enum { MOST_VALUES = 8192 };
 
 typedef struct distances_params {
     size_t size;
-    int structure, unused;
+    int structure;
 } distances_params;
 
 static const qd_param declared[] = {

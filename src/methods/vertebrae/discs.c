@@ -16,6 +16,7 @@ enum { THINNEST = 2, THICKEST = 8, SHORTEST = 19, PITCHES = 32, USUAL_PITCH = 33
 #define PITCH_CHANGE_COST 5.0F
 #define VERTEBRA_COST 0.1F
 #define WALL_WEIGHT 0.01F
+#define MOST_END_TURN (7 * M_PI / 180)
 
 typedef struct chain {
     const float *profiles;
@@ -231,7 +232,20 @@ static double tilt_of(const chain *self, disc one)
     return qd_curve_tilt(self->curve, one.row) + atan(QD_TILT_STEP * sum / total);
 }
 
-static qd_vertebra between(const chain *self, disc above, disc below)
+/* The mean of its two discs' tilts, in degrees. Past the spine's ends the curve wanders, so the
+ * first and the last disc count only as far as they agree with the next. */
+static double angle_of(const chain *self, const disc *discs, int count, int below)
+{
+    double lower = tilt_of(self, discs[below]);
+    double upper = tilt_of(self, discs[below + 1]);
+    if (below == 0)
+        lower = fmin(fmax(lower, upper - MOST_END_TURN), upper + MOST_END_TURN);
+    if (below == count - 2)
+        upper = fmin(fmax(upper, lower - MOST_END_TURN), lower + MOST_END_TURN);
+    return (lower + upper) * 90 / M_PI;
+}
+
+static qd_vertebra between(const chain *self, disc above, disc below, double angle)
 {
     const int top = above.row - above.gap / 2 + above.gap;
     const int bottom = below.row - below.gap / 2;
@@ -241,7 +255,7 @@ static qd_vertebra between(const chain *self, disc above, disc below)
     return (qd_vertebra){(float)(upper[QD_KNOT_X] + lower[QD_KNOT_X]) / 2,
                          (float)(upper[QD_KNOT_Y] + lower[QD_KNOT_Y]) / 2, (float)width,
                          (float)((bottom - top) * upper[QD_KNOT_SCALE] / (2 * QD_DISC_HALF)),
-                         (float)((tilt_of(self, above) + tilt_of(self, below)) * 90 / M_PI)};
+                         (float)angle};
 }
 
 /* Both discs and walls must be clear, over many vertebrae, but no more than a person has. Discs
@@ -258,7 +272,7 @@ static double score_of(const chain *self, const disc *discs, int count)
     const int top = discs[count - 1].row;
     const double clutter = fmax(mean_of(self, QD_KNOT_CLUTTER, top, discs->row) - 0.35, 0);
     const double of_walls = mean_of(self, QD_KNOT_WALLS, top, discs->row) - 0.35 - 1.5 * clutter;
-    const double of_discs = inside / count - 0.2 - fmax(beside / count - 0.1, 0);
+    const double of_discs = inside / count - 0.2 - 2 * fmax(beside / count - 0.1, 0);
     const double counted = qd_clamp(2 * (33 - count), 0, qd_min(count, 18));
     return sqrt(fmax(of_discs, 0) * fmax(of_walls, 0) * counted);
 }
@@ -269,7 +283,8 @@ static void describe(const chain *self, const disc *discs, int count, qd_spine *
         discs = trim(self, discs, &count);
     spine->count = count - 1;
     for (int i = 0; i < spine->count; i++)
-        spine->vertebrae[i] = between(self, discs[count - 1 - i], discs[count - 2 - i]);
+        spine->vertebrae[i] = between(self, discs[count - 1 - i], discs[count - 2 - i],
+                                      angle_of(self, discs, count, count - 2 - i));
     spine->score = score_of(self, discs, count);
 }
 
