@@ -2,11 +2,12 @@
 # and nothing in it changes afterwards:
 #
 #   quadrille.h        its header
-#   program.c          a program that calls every function in that header
+#   program.c          a program that calls every function that is new in that header
 #   inputs.sh          makes the files that its transcripts read
 #   *.txt              transcripts of its command, in the form that test_transcript.c describes
-#   model.json         a model and a calibration that its command wrote
-#   calibration.json
+#   model.json         files that its command wrote, in each format that is new: models,
+#   calibration.json   a calibration, and descriptors
+#   photos.qdi
 
 include(interface.cmake)
 
@@ -31,7 +32,9 @@ foreach(header IN LISTS headers)
 
   # These two see only the shared library.
   set(interface test_release_${release}_interface)
-  write_interface_test(${folder} ${CMAKE_CURRENT_BINARY_DIR}/${interface}.c)
+  file(READ ${folder}/program.c text)
+  string(APPEND programs "${text}")
+  write_interface_test(${folder} "${programs}" ${CMAKE_CURRENT_BINARY_DIR}/${interface}.c)
   add_executable(${interface} ${CMAKE_CURRENT_BINARY_DIR}/${interface}.c)
   target_link_libraries(${interface} PRIVATE quadrille)
   release_test(${release}.interface cpu $<TARGET_FILE:${interface}>)
@@ -39,11 +42,15 @@ foreach(header IN LISTS headers)
   set(program test_release_${release}_program)
   add_executable(${program} ${folder}/program.c)
   target_link_libraries(${program} PRIVATE quadrille PkgConfig::CMOCKA OpenGL::EGL OpenGL::OpenGL m)
-  foreach(device IN ITEMS cpu gl adopted)
-    release_test(${release}.program.${device} ${device} $<TARGET_FILE:${program}>)
-  endforeach()
+  release_test(${release}.program.cpu cpu $<TARGET_FILE:${program}>)
+  if(text MATCHES QUADRILLE_TEST_DEVICE)
+    release_test(${release}.program.gl gl $<TARGET_FILE:${program}>)
+    release_test(${release}.program.adopted adopted $<TARGET_FILE:${program}>)
+  endif()
 
-  release_test(${release}.files gl $<TARGET_FILE:test_release_files>)
+  if(EXISTS ${folder}/calibration.json)
+    release_test(${release}.files gl $<TARGET_FILE:test_release_files>)
+  endif()
 
   # Transcripts need OpenGL, unless their names start with "cpu".
   file(GLOB transcripts CONFIGURE_DEPENDS ${folder}/*.txt)

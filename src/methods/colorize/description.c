@@ -143,7 +143,8 @@ static void review(qd_job *job)
 const qd_description qd_colorize_description = {
     .method = {.name = "colorize",
                .group = "Regions and colour",
-               .summary = "Colour a grey photo from a few strokes",
+               .summary =
+                   "Colour a grey photo or line art, or recolour a photo, from a few strokes",
                .usage = "GRAY MARKS -o color.png [flags]",
                .notes =
                    "MARKS is a copy of GRAY with strokes painted on it, or a transparent layer of "
