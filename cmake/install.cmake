@@ -33,7 +33,7 @@ install(FILES cmake/quadrille-config.cmake ${PROJECT_BINARY_DIR}/quadrille-confi
         DESTINATION ${package_folder})
 install(FILES src/quadrille.h TYPE INCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/quadrille.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 if(QUADRILLE_VIEWER) # it embeds a font and a photo, whose terms go with it

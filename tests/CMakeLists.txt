@@ -1,3 +1,10 @@
+# Over a hundred small programs are built here, so the time goes into compiling and linking them.
+get_directory_property(usual_options COMPILE_OPTIONS)
+add_compile_options(-O1)
+include(CheckLinkerFlag)
+check_linker_flag(C -fuse-ld=gold QUADRILLE_HAS_GOLD)
+add_link_options($<$<BOOL:${QUADRILLE_HAS_GOLD}>:-fuse-ld=gold>)
+
 # The oracle is also the benchmarks' plain C, which is defined as -O2.
 file(GLOB oracles CONFIGURE_DEPENDS support/oracle*.c)
 add_library(oracle STATIC ${oracles})
@@ -202,6 +209,7 @@ if(QUADRILLE_INSTALL AND NOT QUADRILLE_SANITIZE)
 endif()
 
 if(QUADRILLE_BENCH)
+  set_directory_properties(PROPERTIES COMPILE_OPTIONS "${usual_options}") # no peer is slowed
   enable_language(CXX)
   pkg_check_modules(MAXFLOW REQUIRED IMPORTED_TARGET maxflow)
   add_library(expansion MODULE bench/expansion.cpp)

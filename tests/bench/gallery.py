@@ -1,5 +1,8 @@
 """The manual's pictures: inputs above, and what the shaders make of them below."""
+from pathlib import Path
+
 import cv2
+import nibabel
 import numpy as np
 
 from colorize import strokes
@@ -7,6 +10,7 @@ from cutouts import GREEN, RED, box_flags
 from harness import ROOT, Bench, load
 
 SIDE, GAP, CAPTION = 300, 6, 30
+BRAIN = Path("/usr/share/mricron/templates/ch2bet.nii.gz")  # from Debian's mricron-data
 # For each sample photo, a box and the strokes that complete its cut-out.
 HINTS = {
     "astronaut.jpg": ((15, 10, 350, 502), [
@@ -65,14 +69,46 @@ def cutouts(bench: Bench) -> None:
     print("\nRedrew docs/cutouts.jpg")
 
 
+def cube(colours: np.ndarray) -> np.ndarray:
+    """A volume's three middle slices, on the faces of a cube."""
+    x, y, z = (side // 2 for side in colours.shape[:3])
+    top, left, right, middle, foot = np.array([(1, 0), (0.13, 0.5), (1.87, 0.5), (1, 1), (1, 2)])
+    faces = ((colours[:, ::-1, z], (top, right, left), 1),
+             (colours[:, y, ::-1], (left, middle, left + foot - middle), 0.85),
+             (colours[x, ::-1, ::-1], (middle, right, foot), 0.7))
+    page = np.full((3 * SIDE, 3 * SIDE, 3), 255, np.uint8)
+    for face, corners, light in faces:
+        width, height = face.shape[:2]
+        skew = cv2.getAffineTransform(np.float32([(0, 0), (width, 0), (0, height)]),
+                                      np.float32(corners) * 1.5 * SIDE)
+        lit = (light * np.maximum(face.swapaxes(0, 1), 40)).astype(np.uint8)
+        cv2.warpAffine(lit, skew, page.shape[:2], page, borderMode=cv2.BORDER_TRANSPARENT)
+    return cv2.resize(page, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
+
+
+def brain(bench: Bench) -> tuple[np.ndarray, np.ndarray]:
+    result = bench.scratch / "tissue.nii"
+    bench.quadrille("segment", BRAIN, "-k", "3", "--nodata", "0", "--shading", "2", "--labels",
+                    result, "--device", bench.gl)
+    scan, labels = (np.asarray(nibabel.load(it).dataobj)[12:-12, 14:-14, :-20]
+                    for it in (BRAIN, result))
+    palette = np.zeros((256, 3))
+    palette[:3] = (60, 140, 255), (240, 130, 40), (255, 250, 235)
+    return cube(np.stack([scan * (255 / scan.max())] * 3, -1)), cube(palette[labels])
+
+
 def gallery(bench: Bench) -> None:
+    if not BRAIN.exists():
+        print(f"\ndocs/results.jpg was not redrawn, for want of {BRAIN}")
+        return
+
     def run(command: str, images: list[np.ndarray], *flags: str) -> np.ndarray:
         inputs = [bench.save(f"in-{number}.png", image) for number, image in enumerate(images)]
         result = bench.scratch / "out.png"
         bench.quadrille(command, *inputs, *flags, "-o", result, "--device", bench.gl)
         return load(result)
 
-    astronaut, coffee, camera = map(square, ("astronaut.jpg", "coffee.png", "camera.png"))
+    astronaut, coffee = map(square, ("astronaut.jpg", "coffee.png"))
     grey = cv2.cvtColor(astronaut, cv2.COLOR_RGB2GRAY)
     layer = strokes(astronaut, 3, 100)
     marked = np.where(layer[..., 3:] > 0, layer[..., :3], grey[..., None])
@@ -80,9 +116,9 @@ def gallery(bench: Bench) -> None:
                    for image in cut_out(bench, "astronaut.jpg"))
     page = np.hstack([
         column("segment -k 6", coffee, run("segment", [coffee], "-k", "6")),
-        column("colorize", marked, run("colorize", [grey, marked])),
+        column("segment, a volume", *brain(bench)),
         column("cutout", hinted, cut),
-        column("edges", camera, run("edges", [camera]))])
+        column("colorize", marked, run("colorize", [grey, marked]))])
     cv2.imwrite(str(ROOT / "docs/results.jpg"), page[:, :-GAP, ::-1])
     print("\nRedrew docs/results.jpg")
 

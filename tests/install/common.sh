@@ -22,7 +22,7 @@ build_with_cmake() {
     printf '%s\n' 'cmake_minimum_required(VERSION 3.21)' 'project(outside C)' "$@" \
         'add_executable(example example1.c)' \
         'target_link_libraries(example PRIVATE quadrille::quadrille)' >CMakeLists.txt
-    cmake -S . -B outside --log-level=WARNING -DCMAKE_BUILD_TYPE=Debug
+    cmake -S . -B outside --log-level=WARNING -DCMAKE_BUILD_TYPE=None # the quickest to compile
     cmake --build outside --parallel "$(nproc)" >/dev/null
 }
 
