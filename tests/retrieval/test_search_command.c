@@ -147,6 +147,7 @@ TEST(bad_files_and_flags_are_named)
     assert_refusal(quadrille("search", "q.png", "p", "--top", "0"), 2, "--top must be");
     assert_refusal(quadrille("search", "q.png", "p.qdi", "--sheet", "p/cup.png"), 1, "replace");
     assert_refusal(shell("quadrille index - --save-descriptors x.qdi <q.png"), 2, "have names");
+    assert_refusal(shell("quadrille index --save-descriptors p/*"), 2, "p/bad.png: that name");
 }
 
 TEST(a_video_finds_videos)

@@ -103,7 +103,14 @@ static qd_status work(qd_context *context, const request *asked, json_t *report)
 
 static bool check(const request *asked)
 {
-    for (int i = 0; asked->options[SAVE_DESCRIPTORS] && i < asked->operand_count; i++) {
+    const char *saved = asked->options[SAVE_DESCRIPTORS];
+    if (saved && !is_standard_output(saved) && may_be_media(saved)) {
+        say("%s: that name is a picture's or a video's; --save-descriptors needs one such as "
+            "photos.qdi",
+            saved);
+        return false;
+    }
+    for (int i = 0; saved && i < asked->operand_count; i++) {
         if (!*asked->operands[i] || strcmp(asked->operands[i], QD_STANDARD_INPUT) == 0) {
             say("--save-descriptors needs files that have names, for `search` to give");
             return false;
