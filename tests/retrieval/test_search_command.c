@@ -49,6 +49,7 @@ TEST(a_grey_crop_finds_its_original_by_structure)
     assert_contains(quadrille("search", "q.png", "p", "--no-structure").out, "1,p/man.png,");
     assert_string_equal(shell("quadrille search - p --top 1 <p/man.png").out,
                         "rank,name,distance\n1,p/man.png,0.0000\n");
+    assert_success(shell("quadrille search q.png - <p/man.png"));
     assert_success(quadrille("search", "q.png", "p", "--sheet", "sheet.png"));
     qd_image sheet = load_image("sheet.png");
     assert_int_equal(sheet.width, 10 + 4 * 170);

@@ -51,6 +51,8 @@ void qd_stamp_file(const char *path, int64_t stamp[2])
 bool qd_looks_like_index(const char *path)
 {
     qd_source source;
+    if (strcmp(path, QD_STANDARD_INPUT) == 0) /* a look would use up its first bytes */
+        return false;
     if (!qd_is_plain_file(path) || qd_source_open(NULL, path, &source) != QD_OK)
         return false;
     const bool has_magic = qd_source_has(&source, 0, MAGIC);
