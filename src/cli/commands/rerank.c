@@ -220,16 +220,6 @@ static qd_status keep_results(reranker *self)
     return QD_OK;
 }
 
-/* A spreadsheet would take some names for formulas. After ./ they are text, and the same files. */
-static void print_name(const char *name)
-{
-    const char *quote = strpbrk(name, ",\"\r\n") ? "\"" : "";
-    printf("%s%s", quote, strchr("=+-@\t\r", *name) ? "./" : "");
-    for (; *name; name++)
-        printf(*name == '"' ? "\"%c" : "%c", *name);
-    fputs(quote, stdout);
-}
-
 /* As CSV; or in the report, if that has standard output. */
 static qd_status give_results(const reranker *self, const float *distances, json_t *report)
 {
@@ -249,7 +239,7 @@ static qd_status give_results(const reranker *self, const float *distances, json
                                                   json_of_text(name), "distance", distance));
         } else {
             printf("%d,", place + 1);
-            print_name(name);
+            print_csv_name(name);
             printf(",%.9g\n", distance);
         }
     }

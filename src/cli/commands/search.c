@@ -30,25 +30,12 @@ static int by_distance(const void *one, const void *other)
                                        : strcmp(a->name, b->name);
 }
 
-/* A spreadsheet would take some names for formulas. After ./ they are text, and the same files. */
-static void print_name(const char *name)
-{
-    const bool is_quoted = strpbrk(name, ",\"\r\n") != NULL;
-    printf("%s%s", is_quoted ? "\"" : "", strchr("=+-@\t\r", *name) ? "./" : "");
-    for (; *name; name++) {
-        if (*name == '"')
-            putchar('"');
-        putchar(*name);
-    }
-    fputs(is_quoted ? "\"" : "", stdout);
-}
-
 static qd_status print_results(qd_context *context, const candidate *results, int count)
 {
     puts("rank,name,distance");
     for (int i = 0; i < count; i++) {
         printf("%d,", i + 1);
-        print_name(results[i].name);
+        print_csv_name(results[i].name);
         printf(",%.4f\n", results[i].distance);
     }
     return fflush(stdout) == 0 && !ferror(stdout)

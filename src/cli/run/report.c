@@ -28,6 +28,19 @@ json_t *json_of_text(const char *text)
     return valid;
 }
 
+/* A spreadsheet would take some names for formulas. After ./ they are text, and the same files. */
+void print_csv_name(const char *name)
+{
+    const bool is_quoted = strpbrk(name, ",\"\r\n") != NULL;
+    printf("%s%s", is_quoted ? "\"" : "", strchr("=+-@\t\r", *name) ? "./" : "");
+    for (; *name; name++) {
+        if (*name == '"')
+            putchar('"');
+        putchar(*name);
+    }
+    fputs(is_quoted ? "\"" : "", stdout);
+}
+
 qd_status print_report(qd_context *context, const json_t *report)
 {
     json_dumpf(report, stdout, JSON_REAL_PRECISION(12));

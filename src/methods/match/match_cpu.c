@@ -315,8 +315,8 @@ static void close_workspace(workspace *room)
 
 static int is_opaque(const qd_match_template *template, int x, int y)
 {
-    return x >= 0 && y >= 0 && x < template->width &&
-           y<template->height &&template->weights[y * template->width + x][3]> 0;
+    return x >= 0 && y >= 0 && x < template->width && y < template->height &&
+           template->weights[y * template->width + x][3] != 0;
 }
 
 /* Returns their number. `corners` may be NULL. */

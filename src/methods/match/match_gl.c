@@ -97,7 +97,7 @@ static void add_runs(merger *self, const qd_match_template *template, int side, 
 {
     for (int y = 0; y < template->height; y++) {
         for (int x = 0, run = 0; x <= template->width; x++) {
-            if (x<template->width &&template->weights[y * template->width + x][3]> 0) {
+            if (x < template->width && template->weights[y * template->width + x][3] != 0) {
                 run++;
                 continue;
             }
