@@ -102,7 +102,7 @@ def places(bench: Bench) -> None:
             template = scene[24:-24, 24:-24]
             if template.std((0, 1)).max() > 8:  # one that has something to find
                 best = qd.match(moved + random.normal(0, 2, moved.shape), template,
-                                device="cpu").matches[0]
+                                device="cpu").places[0]
                 errors.append(np.hypot(best["x"] - 24 - shift[0], best["y"] - 24 - shift[1]))
         rows.append([f"{side}×{side}", len(errors),
                      *(f"{it:.2f} px" for it in np.percentile(errors, (50, 90)))])

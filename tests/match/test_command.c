@@ -20,7 +20,7 @@ TEST(it_writes_the_table_the_scores_and_the_boxes)
     assert_contains(match("in.png", "t.png", "-o", "-").out, FOUND);
     json_t *report = report_of(
         match("in.png", "t.png", "--count", "2", "--scores", "s.npy", "-o", "d.png", "--json"));
-    assert_int_equal(json_integer_value(json_object_get(report, "found")), 2);
+    assert_int_equal(json_integer_value(json_object_get(report, "matches")), 2);
     qd_image scores = load_image("s.npy");
     qd_image drawn = load_image("d.png");
     assert_true(scores.width == 61 && scores.height == 41 && scores.sample == QD_F32);

@@ -117,7 +117,7 @@ static long expect_place(qd_job *job, const qd_image *picture, const qd_image *t
     const long before = context->gl ? qd_gl_count(context->gl).passes : 0;
     qd_array table;
     assert_ok(qd_job_feed_inputs(job, (qd_input[]){{"image", picture}, {"template", template}}, 2));
-    assert_ok(qd_job_output_array(job, "matches", &table));
+    assert_ok(qd_job_output_array(job, "places", &table));
     assert_int_equal(table.shape[0], 1);
     assert_near(*(double *)table.data, x, 0);
     qd_array_free(&table);

@@ -1,5 +1,6 @@
 /* quadrille index */
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/commands/collection.h"
 #include "cli/run/files.h"
@@ -101,15 +102,21 @@ static qd_status work(qd_context *context, const request *asked, json_t *report)
     return status;
 }
 
+/* With its own name forgotten, an output would take that of the first photo. */
+static bool replaces_media(const char *path)
+{
+    if (!path || is_standard_output(path) || access(path, F_OK) != 0 || !may_be_media(path))
+        return false;
+    say("%s: that is a picture or a video, and an output would replace it", path);
+    return true;
+}
+
 static bool check(const request *asked)
 {
     const char *saved = asked->options[SAVE_DESCRIPTORS];
-    if (saved && !is_standard_output(saved) && may_be_media(saved)) {
-        say("%s: that name is a picture's or a video's; --save-descriptors needs one such as "
-            "photos.qdi",
-            saved);
+    if (replaces_media(saved) || replaces_media(asked->options[OUTPUT]) ||
+        replaces_media(asked->options[SAVE_LIST]))
         return false;
-    }
     for (int i = 0; saved && i < asked->operand_count; i++) {
         if (!*asked->operands[i] || strcmp(asked->operands[i], QD_STANDARD_INPUT) == 0) {
             say("--save-descriptors needs files that have names, for `search` to give");

@@ -23,7 +23,7 @@ static const qd_param declared[] = {
 // clang-format on
 
 enum { IMAGE, TEMPLATE };
-enum { MATCHES, SCORES };
+enum { PLACES, SCORES };
 
 typedef struct match_job {
     qd_job job;
@@ -138,18 +138,18 @@ const qd_description qd_match_description = {
                [TEMPLATE] = {{"template", QD_KIND_LAYER, "template",
                               "the picture to find, whose transparent pixels are left out"},
                              QD_IN_MEMORY}},
-    .outputs = {[MATCHES] = {{"matches", QD_KIND_TABLE, "output", "the matches, best first",
-                              .columns = columns, .is_per_frame = 1},
-                             list_matches},
-                [SCORES] = {{"scores", QD_KIND_PICTURE, "scores",
-                             "the score of each place where the template fits, as floats",
-                             .is_map = 1},
-                            lend_scores},
-                {{"drawn", QD_KIND_PICTURE, "draw",
-                  "the picture with a box round each match: red for the best"},
-                 draw_matches},
-                {{"found", QD_KIND_COUNT, .help = "how many matches there are", .is_per_frame = 1},
-                 count_matches}},
+    .outputs =
+        {[PLACES] = {{"places", QD_KIND_TABLE, "output", "the matches, best first",
+                      .columns = columns, .is_per_frame = 1},
+                     list_matches},
+         [SCORES] = {{"scores", QD_KIND_PICTURE, "scores",
+                      "the score of each place where the template fits, as floats", .is_map = 1},
+                     lend_scores},
+         {{"drawn", QD_KIND_PICTURE, "draw",
+           "the picture with a box round each match: red for the best"},
+          draw_matches},
+         {{"matches", QD_KIND_COUNT, .help = "how many matches there are", .is_per_frame = 1},
+          count_matches}},
     .feed = feed,
     .clear = clear,
     .review = review,
