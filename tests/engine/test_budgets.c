@@ -36,7 +36,7 @@ static const budget budgets[] = {
     {"events", 2, 400},
     {"stereo", 1, 130},
     {"vertebrae", 33, 185}, /* the reads come in four runs, with no pass within one */
-    {"describe_video", 3, 4},
+    {"describe_video", 3, 5},
     {"distances", 16, 1}, /* a matrix comes back in strips, to need no second copy */
     {"rerank", 16, 16},
 };

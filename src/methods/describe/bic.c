@@ -17,29 +17,32 @@ enum { COLOURS = 64, UNSEEN = 128 };
 
 static bool count_on_gl(const qd_frame *frame, int64_t counts[QD_BIC_BINS])
 {
-    static const int tile[] = {17, 15};
+    enum { TILE_WIDTH = 16, TILE_ROWS = 15 };
     qd_gl *gl = frame->gl;
-    const int rows = qd_divide_up(frame->image.height, tile[1]);
+    const int rows = qd_divide_up(frame->image.height, TILE_ROWS);
+    const int columns = qd_divide_up(frame->image.width, TILE_WIDTH);
     uint32_t *found = calloc((size_t)rows * QD_BIC_BINS, sizeof *found);
     if (!found)
         return false;
-    qd_texture *tiles = qd_gl_texture(gl, QD_RGBA32UI, qd_divide_up(frame->image.width, tile[0]),
-                                      rows, QD_BIC_BINS / 16);
+    qd_texture *colours = qd_gl_texture(gl, QD_RGBA32UI, columns, frame->image.height, 0);
+    qd_texture *tiles = qd_gl_texture(gl, QD_RGBA32UI, columns, rows, QD_BIC_BINS / 16);
     qd_texture *sums = qd_gl_texture(gl, QD_RGBA32UI, QD_BIC_BINS / 4, rows, 0);
-    qd_gl_run(
-        gl, &(qd_pass){.shader = "describe/bic.frag",
-                       .inputs = {{"image", frame->texture}},
-                       .uniforms = {{"channels", &frame->image.channels},
-                                    {"levels", QD_FLOATS(frame->levels.black, frame->levels.white)},
-                                    {"tile", tile}},
-                       .target = tiles,
-                       .fetches = 5 * tile[0] * tile[1]});
+    qd_gl_run(gl, &(qd_pass){
+                      .shader = "describe/quantise.frag",
+                      .inputs = {{"image", frame->texture}},
+                      .uniforms = {{"channels", &frame->image.channels},
+                                   {"levels", QD_FLOATS(frame->levels.black, frame->levels.white)}},
+                      .target = colours});
+    qd_gl_run(gl, &(qd_pass){.shader = "describe/bic.frag",
+                             .inputs = {{"colours", colours}},
+                             .target = tiles});
     qd_gl_run(gl, &(qd_pass){.shader = "describe/bic_rows.frag",
                              .inputs = {{"tiles", tiles}},
                              .target = sums});
     qd_gl_read(gl, sums, 0, found, 0);
     for (int i = 0; i < rows * QD_BIC_BINS; i++)
         counts[i % QD_BIC_BINS] += found[i];
+    qd_gl_release(gl, colours);
     qd_gl_release(gl, tiles);
     qd_gl_release(gl, sums);
     free(found);

@@ -67,6 +67,7 @@ static bool do_round(builder *work, uint64_t seed, qd_factor *factor)
     const qd_graph done = work->graph;
     work->graph = work->next;
     work->next = done;
+    qd_graph_shrink(&work->graph, &work->next);
     return true;
 }
 

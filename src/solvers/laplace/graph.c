@@ -57,6 +57,15 @@ void qd_graph_free(qd_graph *graph)
     *graph = (qd_graph){0};
 }
 
+void qd_graph_shrink(const qd_graph *graph, const qd_graph *before)
+{
+    qd_drop_pages(before->vertices + graph->count,
+                  (size_t)(before->count - graph->count) * sizeof *before->vertices);
+    if (before->edge_count > graph->edge_count)
+        qd_drop_pages(before->edges + graph->edge_count,
+                      (before->edge_count - graph->edge_count) * sizeof *before->edges);
+}
+
 static int bin_of(const qd_graph *graph, int v, bool by_degree)
 {
     const qd_vertex *vertex = &graph->vertices[v];

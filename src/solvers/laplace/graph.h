@@ -33,6 +33,11 @@ typedef struct qd_round {
 bool qd_graph_from_grid(const qd_grid *grid, int32_t *scratch, qd_graph *graph);
 void qd_graph_free(qd_graph *graph);
 
+/* After a round: gives back the memory of the graph before, as far as the next one will not need
+ * it.
+ */
+void qd_graph_shrink(const qd_graph *graph, const qd_graph *before);
+
 /* Fills in the round's count, picked and places with a maximal independent set, chosen greedily: in
  * raster order, or by rising degree. */
 void qd_graph_pick(const qd_graph *graph, bool by_degree, qd_round *round);

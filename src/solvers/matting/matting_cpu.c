@@ -18,6 +18,7 @@ typedef struct state {
     vec4 *colours;     /* and the alpha that the next step starts from */
     vec4 *terms;       /* alpha, its sampled value, the weight of that, and the window's epsilon */
     vec4 *lines;       /* of the windows */
+    vec4 *factors[2];  /* of their covariances, as L D L': L's three values, and D's inverses */
     vec4 *sides[2][2]; /* the object's and the background's colours: as they are, and the next */
 } state;
 
@@ -105,21 +106,61 @@ static void sample(const qd_matting *self, int i)
     all->sides[0][1][i] = sides[1] / sums[0];
 }
 
+QD_INLINE int neighbour(const qd_band_entry *entry, int i, int n)
+{
+    return (n < 3 ? (int)entry->above : n < 6 ? i : (int)entry->below) + n % 3 - 1;
+}
+
+QD_INLINE vec4 window_mean(const vec4 *colours, const qd_band_entry *entry, int i)
+{
+    vec4 sum = {0};
+#pragma GCC unroll 9
+    for (int n = 0; n < 9; n++)
+        sum += colours[neighbour(entry, i, n)];
+    return sum * (1.0F / 9);
+}
+
+/* The colours stay as they are, so this part of a window's fit is done once. */
+static void factorise(const state *all, const qd_band_entry *entry, int i)
+{
+    const float epsilon = all->terms[i][3];
+    const vec4 mean = window_mean(all->colours, entry, i);
+    vec4 rows[3] = {{epsilon, 0, 0, 0}, {0, epsilon, 0, 0}, {0, 0, epsilon, 0}};
+    for (int n = 0; n < 9; n++) {
+        const vec4 d = all->colours[neighbour(entry, i, n)] - mean;
+        for (int c = 0; c < 3; c++)
+            rows[c] += d[c] * d;
+    }
+    const vec4 first = rows[0] / rows[0][0];
+    rows[1] -= rows[1][0] * first;
+    rows[2] -= rows[2][0] * first;
+    const vec4 second = rows[1] / qd_most(rows[1][1], epsilon);
+    rows[2] -= rows[2][1] * second;
+    all->factors[0][i] = (vec4){first[1], first[2], second[2], 0};
+    all->factors[1][i] =
+        1 / (vec4){rows[0][0], qd_most(rows[1][1], epsilon), qd_most(rows[2][2], epsilon), 1};
+}
+
 static bool open_band(qd_matting *self)
 {
     const int count = self->band.count;
     state *all = self->state = calloc(1, sizeof *all);
-    vec4 *block = all ? calloc((size_t)count, 7 * sizeof *block) : NULL;
+    vec4 *block = all ? calloc((size_t)count, 9 * sizeof *block) : NULL;
     if (!block)
         return false;
     *all =
         (state){block,
                 block + count,
                 block + 2 * count,
+                {block + 7 * count, block + 8 * count},
                 {{block + 3 * count, block + 4 * count}, {block + 5 * count, block + 6 * count}}};
 #pragma omp parallel for schedule(dynamic, 512)
     for (int i = 1; i < count - 1; i++)
         sample(self, i);
+#pragma omp parallel for
+    for (int i = 0; i < count; i++)
+        if (self->band.entries[i].has_window)
+            factorise(all, &self->band.entries[i], i);
     return true;
 }
 
@@ -130,36 +171,22 @@ static void close_band(qd_matting *self)
     free(self->state);
 }
 
-QD_INLINE int neighbour(const qd_band_entry *entry, int i, int n)
+QD_INLINE vec4 fit_line(const state *all, const qd_band_entry *entry, int i)
 {
-    return (n < 3 ? (int)entry->above : n < 6 ? i : (int)entry->below) + n % 3 - 1;
-}
-
-QD_INLINE vec4 fit_line(const vec4 *colours, const qd_band_entry *entry, int i, float epsilon)
-{
-    vec4 mean = {0};
-#pragma GCC unroll 9
-    for (int n = 0; n < 9; n++)
-        mean += colours[neighbour(entry, i, n)];
-    mean *= 1.0F / 9;
-    vec4 rows[3] = {{epsilon, 0, 0, 0}, {0, epsilon, 0, 0}, {0, 0, epsilon, 0}};
+    const vec4 mean = window_mean(all->colours, entry, i);
+    vec4 sums = {0};
 #pragma GCC unroll 9
     for (int n = 0; n < 9; n++) {
-        const vec4 d = colours[neighbour(entry, i, n)] - mean;
-        rows[0] += d[0] * d;
-        rows[1] += d[1] * d;
-        rows[2] += d[2] * d;
+        const vec4 d = all->colours[neighbour(entry, i, n)] - mean;
+        sums += d[3] * d;
     }
-    rows[0] /= rows[0][0];
-    rows[1] -= rows[1][0] * rows[0];
-    rows[2] -= rows[2][0] * rows[0];
-    rows[1] /= qd_most(rows[1][1], epsilon);
-    rows[2] -= rows[2][1] * rows[1];
-    vec4 line = {0, 0, rows[2][3] / qd_most(rows[2][2], epsilon), 0};
-    line[1] = rows[1][3] - rows[1][2] * line[2];
-    line[0] = rows[0][3] - rows[0][1] * line[1] - rows[0][2] * line[2];
-    line[3] = mean[3] - dot3(line, mean);
-    return line;
+    const vec4 lower = all->factors[0][i];
+    const vec4 inverses = all->factors[1][i];
+    const float second = sums[1] - lower[0] * sums[0];
+    const float blue = (sums[2] - lower[1] * sums[0] - lower[2] * second) * inverses[2];
+    const float green = second * inverses[1] - lower[2] * blue;
+    const float red = sums[0] * inverses[0] - lower[0] * green - lower[1] * blue;
+    return (vec4){red, green, blue, mean[3] - (red * mean[0] + green * mean[1] + blue * mean[2])};
 }
 
 static void step_alpha(const state *all, const qd_band_entry *entries, int i, float momentum)
@@ -186,7 +213,7 @@ static void descend(qd_matting *self, float momentum)
 #pragma omp for
         for (int i = 0; i < self->band.count; i++)
             if (entries[i].has_window)
-                all->lines[i] = fit_line(all->colours, &entries[i], i, all->terms[i][3]);
+                all->lines[i] = fit_line(all, &entries[i], i);
 #pragma omp for
         for (int i = 0; i < self->band.count; i++)
             if (qd_is_unknown((uint8_t)entries[i].value))

@@ -212,6 +212,8 @@ QD_WIDELY_VECTORISED static void meanfield_row(const qd_lattice *lattice, const 
         span_load(&span, lattice, phase, x, y);
         prefetch_below(lattice, &lattice->beliefs, phase, x, y);
         prefetch_below(lattice, &lattice->beliefs, phase ^ 2, x, y);
+        if (lattice->neighbours == 6)
+            prefetch_next_slice(lattice, &lattice->beliefs, phase, x, y);
         uint8_t *beliefs = span_in(&span, &lattice->beliefs);
         for (int k = 0; k < classes; k++) {
             float support[QD_SPAN];

@@ -54,6 +54,13 @@ QD_INLINE void prefetch_below(const qd_lattice *lattice, const qd_planes *planes
     }
 }
 
+/* The same for a span's neighbours in the next slice, which a sweep has not touched yet. */
+QD_INLINE void prefetch_next_slice(const qd_lattice *lattice, const qd_planes *planes, int phase,
+                                   int x, int y)
+{
+    prefetch_below(lattice, planes, phase ^ 2, x, y + (lattice->slice_pitch + (phase >> 1)) / 2);
+}
+
 QD_INLINE void span_load(qd_span *span, const qd_lattice *lattice, int phase, int x, int y)
 {
     span->lattice = lattice;
