@@ -1,9 +1,11 @@
 /* Reading TIFF in its many layouts. */
+#include <endian.h>
 #include <math.h>
 #include <string.h>
 #include <tiffio.h>
 
 #include "core/context.h"
+#include "media/pictures/exif.h"
 #include "support/check.h"
 #include "support/files.h"
 #include "support/scenes.h"
@@ -269,6 +271,42 @@ TEST(a_huge_size_is_refused_from_the_header)
                  "40000x40000 is beyond");
 }
 
+typedef struct tag {
+    uint16_t number, type;
+    uint32_t count, value;
+} tag;
+
+/* What libtiff would not write: the page's directory, and another right after it. */
+static void save_tags(const tag *page, uint16_t count, const tag *others, uint16_t other_count)
+{
+    FILE *file = fopen("a.tif", "wb");
+    fwrite(BYTE_ORDER == BIG_ENDIAN ? "MM\0*\0\0\0\10" : "II*\0\10\0\0\0", 8, 1, file);
+    for (int i = 0; i < 1 + (others != NULL); i++) {
+        fwrite(i ? &other_count : &count, sizeof count, 1, file);
+        fwrite(i ? others : page, sizeof(tag), i ? other_count : count, file);
+        fwrite("\0\0\0", 4, 1, file);
+    }
+    fclose(file);
+}
+
+TEST(an_empty_profile_is_none)
+{
+    save_tags((tag[]){{256, 4, 1, 1},
+                      {257, 4, 1, 1},
+                      {258, 4, 1, 8},
+                      {TIFFTAG_MAKE, TIFF_ASCII, 1}, /* or libtiff overlooks the profile */
+                      {273, 4, 1, 8},
+                      {279, 4, 1, 1},
+                      {TIFFTAG_ICCPROFILE, TIFF_UNDEFINED}},
+              7, NULL, 0);
+    qd_image image;
+    qd_metadata *metadata;
+    assert_ok(qd_image_load_with(context, "a.tif", NULL, &image, &metadata));
+    assert_null(metadata->profile.data);
+    qd_metadata_destroy(metadata);
+    qd_image_free(&image);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -283,6 +321,7 @@ int main(void)
         cmocka_unit_test(a_palettes_no_data_is_an_entry_and_not_a_colour),
         cmocka_unit_test(a_preview_is_never_taken_for_the_picture),
         cmocka_unit_test(a_huge_size_is_refused_from_the_header),
+        cmocka_unit_test(an_empty_profile_is_none),
     };
     return RUN_TESTS(tests);
 }

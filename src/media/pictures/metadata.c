@@ -9,10 +9,11 @@
 
 bool qd_bytes_set(qd_bytes *bytes, const void *data, size_t size)
 {
-    char *copy = calloc(size + 1, 1);
-    if (!copy)
+    char *copy = size > 0 ? calloc(size + 1, 1) : NULL;
+    if (copy)
+        memcpy(copy, data, size);
+    else if (size > 0)
         return false;
-    memcpy(copy, data, size);
     free(bytes->data);
     *bytes = (qd_bytes){copy, size};
     return true;

@@ -46,7 +46,8 @@ struct qd_metadata {
     bool is_signed, is_lossy, has_subsampled_chroma;
 };
 
-/* Replaces the bytes by a copy of the data, with a zero after it. False when out of memory. */
+/* Replaces the bytes by a copy of the data, with a zero after it, or by none if it is empty.
+ * False when out of memory. */
 bool qd_bytes_set(qd_bytes *bytes, const void *data, size_t size);
 
 /* False when out of memory. The copy needs clearing either way. */
