@@ -307,6 +307,27 @@ TEST(an_empty_profile_is_none)
     qd_image_free(&image);
 }
 
+TEST(an_endless_exif_directory_is_left_out_with_a_notice)
+{
+    tag entries[600];
+    for (int i = 0; i < QD_COUNT(entries); i++)
+        entries[i] = (tag){(uint16_t)i, TIFF_UNDEFINED, 1000, 8};
+    save_tags((tag[]){{256, 4, 1, 1},
+                      {257, 4, 1, 1},
+                      {258, 4, 1, 8},
+                      {273, 4, 1, 8},
+                      {279, 4, 1, 1},
+                      {TIFFTAG_EXIFIFD, 4, 1, 14 + 6 * sizeof(tag)}},
+              6, entries, QD_COUNT(entries));
+    char notice[256] = "";
+    qd_context *listener = listening_context(notice);
+    qd_image image;
+    assert_ok(qd_image_load(listener, "a.tif", &image));
+    assert_contains(notice, "EXIF is damaged");
+    qd_image_free(&image);
+    qd_context_destroy(listener);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -322,6 +343,7 @@ int main(void)
         cmocka_unit_test(a_preview_is_never_taken_for_the_picture),
         cmocka_unit_test(a_huge_size_is_refused_from_the_header),
         cmocka_unit_test(an_empty_profile_is_none),
+        cmocka_unit_test(an_endless_exif_directory_is_left_out_with_a_notice),
     };
     return RUN_TESTS(tests);
 }

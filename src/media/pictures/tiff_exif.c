@@ -13,6 +13,8 @@ enum {
     ENTRY = 12
 }; /* an entry is a tag, a format, a count, and a value or its offset */
 
+enum { MOST_ENTRIES = 512 };
+
 /* What the page itself says of the photo. */
 static const ExifTag texts[] = {EXIF_TAG_IMAGE_DESCRIPTION, EXIF_TAG_MAKE,   EXIF_TAG_MODEL,
                                 EXIF_TAG_DATE_TIME,         EXIF_TAG_ARTIST, EXIF_TAG_COPYRIGHT};
@@ -55,12 +57,16 @@ static void copy_entry(const qd_source *file, size_t at, ExifByteOrder order, Ex
         qd_source_read(file, size > 4 ? exif_get_long(entry + 8, order) : at + 8, data, size);
 }
 
-static void copy_directory(const qd_source *file, size_t at, ExifByteOrder order, ExifContent *to)
+/* False for one with far more entries than EXIF has tags. They could all share one long value. */
+static bool copy_directory(const qd_source *file, size_t at, ExifByteOrder order, ExifContent *to)
 {
     uint8_t count[2] = {0};
     qd_source_read(file, at, count, sizeof count);
+    if (exif_get_short(count, order) > MOST_ENTRIES)
+        return false;
     for (size_t i = 0; i < exif_get_short(count, order); i++)
         copy_entry(file, at + sizeof count + i * ENTRY, order, to);
+    return true;
 }
 
 /* Programs state a file's layout in its description, as XML, JSON or KEY=VALUE. That would mislead
@@ -81,8 +87,9 @@ static void copy_text(TIFF *tiff, ExifTag tag, ExifContent *to)
         memcpy(copy, text, strlen(text) + 1);
 }
 
-bool qd_tiff_read_exif(TIFF *tiff, const qd_source *file, qd_metadata *metadata)
+bool qd_tiff_read_exif(qd_reading *reading, TIFF *tiff)
 {
+    const qd_source *file = reading->file;
     ExifData *data = qd_exif_parse((qd_bytes){0});
     if (!data)
         return false;
@@ -94,12 +101,13 @@ bool qd_tiff_read_exif(TIFF *tiff, const qd_source *file, qd_metadata *metadata)
         copy_text(tiff, texts[i], data->ifd[EXIF_IFD_0]);
     uint64_t offset;
     for (int i = 0; !is_big && i < QD_COUNT(directories); i++)
-        if (TIFFGetField(tiff, directories[i].pointer, &offset))
-            copy_directory(file, offset, order, data->ifd[directories[i].directory]);
+        if (TIFFGetField(tiff, directories[i].pointer, &offset) &&
+            !copy_directory(file, offset, order, data->ifd[directories[i].directory]))
+            qd_remark(reading, "some of its EXIF is damaged, and is left out");
     const bool is_empty = data->ifd[EXIF_IFD_0]->count + data->ifd[EXIF_IFD_EXIF]->count +
                               data->ifd[EXIF_IFD_GPS]->count ==
                           0;
-    const bool had_memory = is_empty || qd_exif_pack(data, &metadata->exif);
+    const bool had_memory = is_empty || qd_exif_pack(data, &reading->metadata.exif);
     exif_data_unref(data);
     return had_memory;
 }

@@ -2,11 +2,11 @@
 #ifndef QD_MEDIA_PICTURES_TIFF_EXIF_H
 #define QD_MEDIA_PICTURES_TIFF_EXIF_H
 
-#include "media/pictures/metadata.h"
+#include "media/pictures/codecs.h"
 #include "media/pictures/tiff_stream.h"
 
 /* Of the current page. False when out of memory. */
-bool qd_tiff_read_exif(TIFF *tiff, const qd_source *file, qd_metadata *metadata);
+bool qd_tiff_read_exif(qd_reading *reading, TIFF *tiff);
 
 /* Call it on a little-endian TIFF of which only the header is written. False when out of memory. */
 bool qd_tiff_write_exif(TIFF *tiff, FILE *stream, qd_bytes exif);

@@ -98,7 +98,7 @@ static qd_status read_first_tags(qd_reading *reading, TIFF *tiff)
 static qd_status read_page(qd_reading *reading, TIFF *tiff)
 {
     qd_metadata *metadata = &reading->metadata;
-    if (!qd_tiff_read_tags(tiff, metadata) || !qd_tiff_read_exif(tiff, reading->file, metadata))
+    if (!qd_tiff_read_tags(tiff, metadata) || !qd_tiff_read_exif(reading, tiff))
         return qd_out_of_memory(reading->context);
     uint16_t orientation = ORIENTATION_TOPLEFT;
     if (!qd_metadata_is_placed(metadata)) /* a map's coordinates are those of its stored rows */
