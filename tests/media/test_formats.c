@@ -1,6 +1,7 @@
 /* Files as they arrive: turned, animated, cut, damaged, or too large. */
 #include <math.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "core/context.h"
@@ -134,6 +135,7 @@ TEST(the_header_tells_what_cannot_be_read)
          "16384x16384 is beyond"},
         {BYTES("\x89PNG\r\n\32\n\0\0\0\15IHDR\0\0\0\1\0\0\0\1\10\2\0\0\0abcd"), "checksum"},
         {BYTES("P7\nWIDTH 1\nHEIGHT 1\nDEPTH 4\nMAXVAL 255\nTUPLTYPE CMYK\nENDHDR\nabcd"), "CMYK"},
+        {BYTES("P2 11000 11000 9 x "), "cut short"},
         {BYTES("\0\0\0\30ftypheic\0\0\0\0"), "HEIC"},
         {BYTES("BM\0\0\0\0\0\0\0\0\0\0\0\0(\0\0\0\1\0\0\0\1\0\0\0\1\0\10\0\1\0\0\0"), "run-length"},
     };
@@ -177,6 +179,15 @@ TEST(pfm_is_written_as_middlebury_has_it)
     qd_image_free(&colour);
 }
 
+TEST(missing_pixels_are_not_made_up_first)
+{
+    write_file("a.tga", BYTES("\0\0\12\0\0\0\0\0\0\0\0\0\0\x2b\0\x2b\x20\0"));
+    qd_image image;
+    const clock_t start = clock();
+    assert_fails(qd_image_load(context, "a.tga", &image), QD_ERROR_FORMAT, "cut short");
+    assert_true(clock() - start < CLOCKS_PER_SEC / 4);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -188,6 +199,7 @@ int main(void)
         cmocka_unit_test(the_header_tells_what_cannot_be_read),
         cmocka_unit_test(pfm_is_read_from_the_bottom_up_and_its_scale_is_not_applied),
         cmocka_unit_test(pfm_is_written_as_middlebury_has_it),
+        cmocka_unit_test(missing_pixels_are_not_made_up_first),
     };
     return RUN_TESTS(tests);
 }

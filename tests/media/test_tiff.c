@@ -328,6 +328,16 @@ TEST(an_endless_exif_directory_is_left_out_with_a_notice)
     qd_context_destroy(listener);
 }
 
+TEST(a_block_that_the_file_cannot_hold_is_not_decoded)
+{
+    TIFF *tiff = begin_tiff("w", 4000, 4000, 4, 8, PHOTOMETRIC_SEPARATED);
+    TIFFSetField(tiff, TIFFTAG_COMPRESSION, COMPRESSION_LZW);
+    TIFFWriteRawStrip(tiff, 0, (uint8_t[4]){0x80}, 4);
+    TIFFClose(tiff);
+    qd_image image;
+    assert_fails(qd_image_load(context, "a.tif", &image), QD_ERROR_FORMAT, "cut short");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -344,6 +354,7 @@ int main(void)
         cmocka_unit_test(a_huge_size_is_refused_from_the_header),
         cmocka_unit_test(an_empty_profile_is_none),
         cmocka_unit_test(an_endless_exif_directory_is_left_out_with_a_notice),
+        cmocka_unit_test(a_block_that_the_file_cannot_hold_is_not_decoded),
     };
     return RUN_TESTS(tests);
 }

@@ -42,15 +42,13 @@ qd_status qd_read_heif(qd_reading *reading);
 qd_status qd_read_jpeg(qd_reading *reading);
 qd_status qd_read_npy_picture(qd_reading *reading);
 qd_status qd_read_pfm(qd_reading *reading);
+qd_status qd_read_pnm(qd_reading *reading);
 qd_status qd_read_stb(qd_reading *reading);
 qd_status qd_read_tiff(qd_reading *reading);
 qd_status qd_read_webp(qd_reading *reading);
 
 /* The profile and the resolution of a PNG whose pixels stb reads. */
 qd_status qd_read_png_metadata(qd_reading *reading);
-
-/* Reads the next PBM, PGM, PPM or PAM picture of a stream. */
-qd_status qd_read_pnm(qd_context *context, FILE *stream, qd_image *image);
 
 #define qd_cut_short(context) qd_fail(context, QD_ERROR_FORMAT, "the file is cut short")
 #define qd_camera_raw(context) \

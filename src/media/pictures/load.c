@@ -119,10 +119,7 @@ static qd_status decode(qd_reading *self)
         return qd_read_webp(self);
     if (qd_is_pfm(file))
         return qd_read_pfm(self);
-    if (!is_pnm(file))
-        return qd_read_stb(self);
-    rewind(file->stream);
-    return qd_read_pnm(self->context, file->stream, &self->image);
+    return is_pnm(file) ? qd_read_pnm(self) : qd_read_stb(self);
 }
 
 static qd_status turn_upright(qd_reading *self)

@@ -115,20 +115,26 @@ static bool read_row(FILE *stream, const header *head, void *row)
     return true;
 }
 
-qd_status qd_read_pnm(qd_context *context, FILE *stream, qd_image *image)
+qd_status qd_read_pnm(qd_reading *reading)
 {
+    qd_context *context = reading->context;
+    FILE *stream = reading->file->stream;
+    qd_image *image = &reading->image;
     header head = {0};
+    rewind(stream);
     if (!read_header(stream, &head))
         return feof(stream) ? qd_cut_short(context)
                             : qd_fail(context, QD_ERROR_FORMAT, "the PNM header is damaged");
     if (head.is_cmyk)
         return qd_fail(context, QD_ERROR_FORMAT, "PAM in CMYK cannot be read; convert it to RGB");
+    QD_TRY(qd_check_size(context, head.width, head.height));
+    if ((size_t)head.width * (size_t)head.height / 8 > reading->file->size)
+        return qd_cut_short(context);
     QD_TRY(qd_image_create(context, head.width, head.height, head.channels,
                            head.maximum > 255 ? QD_U16 : QD_U8, image));
     for (int y = 0; y < head.height; y++) {
         if (read_row(stream, &head, qd_image_row(image, y)))
             continue;
-        qd_image_free(image);
         if (feof(stream))
             return qd_cut_short(context);
         return qd_fail(context, QD_ERROR_FORMAT, "row %d has a value that is not from 0 to %d", y,

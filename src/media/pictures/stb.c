@@ -65,7 +65,11 @@ static qd_status read_shape(qd_context *context, const qd_source *file, qd_image
                        "not a PNG, JPEG, TIFF, WebP, BMP, GIF, TGA or PNM picture, or one that is "
                        "damaged or of a rare kind");
     /* A BMP stored top row first states a negative height. */
-    return qd_check_size(context, shape->width, llabs(shape->height));
+    QD_TRY(qd_check_size(context, shape->width, llabs(shape->height)));
+    /* stb would make up all the missing pixels. TGA's runs have 64 to a byte at most. */
+    const bool packs_better = qd_source_has(file, 0, "\x89PNG") || qd_source_has(file, 0, "GIF8");
+    const size_t pixels = (size_t)shape->width * (size_t)abs(shape->height);
+    return packs_better || pixels / 64 <= file->size ? QD_OK : qd_cut_short(context);
 }
 
 qd_status qd_read_stb(qd_reading *reading)

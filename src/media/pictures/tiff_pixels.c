@@ -217,11 +217,15 @@ static qd_status create_image(qd_context *context, const layout *page, qd_image 
     return image->data ? QD_OK : qd_out_of_memory(context);
 }
 
+static size_t block_size(TIFF *tiff)
+{
+    return (size_t)(TIFFIsTiled(tiff) ? TIFFTileSize(tiff) : TIFFStripSize(tiff));
+}
+
 static qd_status read_samples(qd_context *context, TIFF *tiff, const layout *page,
                               const qd_image *image)
 {
-    void *block =
-        calloc(1, 1 + (size_t)(TIFFIsTiled(tiff) ? TIFFTileSize(tiff) : TIFFStripSize(tiff)));
+    void *block = calloc(1, 1 + block_size(tiff));
     if (!block)
         return qd_out_of_memory(context);
     const bool separate = page->planar == PLANARCONFIG_SEPARATE;
@@ -229,7 +233,8 @@ static qd_status read_samples(qd_context *context, TIFF *tiff, const layout *pag
     for (int plane = 0; read && plane < (separate ? image->channels : 1); plane++)
         read = read_plane(tiff, page, separate ? plane : -1, block, image);
     free(block);
-    straighten(page, image);
+    if (read)
+        straighten(page, image);
     return read ? QD_OK : qd_fail(context, QD_ERROR_FORMAT, "the TIFF is damaged");
 }
 
@@ -338,12 +343,25 @@ static qd_status hide_entry(qd_reading *reading, TIFF *tiff, layout page, double
     return status;
 }
 
+/* Decoders clear all of a block that they fail on. Of these, LZW packs best, by under 4096 to 1. */
+static bool is_too_short(TIFF *tiff, size_t file_size)
+{
+    uint16_t kind = COMPRESSION_NONE;
+    TIFFGetField(tiff, TIFFTAG_COMPRESSION, &kind);
+    const bool is_bounded = kind == COMPRESSION_NONE || kind == COMPRESSION_PACKBITS ||
+                            kind == COMPRESSION_LZW || kind == COMPRESSION_ADOBE_DEFLATE ||
+                            kind == COMPRESSION_DEFLATE;
+    return is_bounded && !is_absent(tiff, 0) && block_size(tiff) / 4096 > file_size;
+}
+
 qd_status qd_read_tiff_pixels(qd_reading *reading, TIFF *tiff, const double *nodata)
 {
     layout page = describe(tiff, !reading->params.no_alpha && !reading->wants_bands);
     if (reading->wants_bands && page.photometric <= PHOTOMETRIC_RGB)
         page.colours = qd_max(page.samples, page.colours);
     QD_TRY(qd_check_size(reading->context, page.width, page.height));
+    if (is_too_short(tiff, reading->file->size))
+        return qd_cut_short(reading->context);
     if (page.photometric <= PHOTOMETRIC_RGB)
         return read_plain(reading, tiff, page, nodata);
     QD_TRY(read_converted(reading->context, tiff, &page, &reading->image));
