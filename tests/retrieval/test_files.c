@@ -79,7 +79,7 @@ TEST(npy_is_read_in_any_layout_or_refused)
     const double by_columns[] = {0, 2.5, 1e-5, 0};
     save_npy("m.npy", 2, "<f8", "'fortran_order': True, 'shape': (2, 2)", by_columns, 32);
     assert_loads("m.npy");
-    save_npy("m.npy", 2, ">f4", "'shape': (2,2), 'fortran_order': False",
+    save_npy("m.npy", 2, ">f4", "'shape': (2L,2L), 'fortran_order': False",
              "\0\0\0\0\x37\x27\xc5\xac\x40\x20\0\0\0\0\0", 16);
     assert_loads("m.npy");
     static const char *const files[][3] = {{"<i8", "'shape': (2, 2)", "type is '<i8'"},

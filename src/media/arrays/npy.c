@@ -50,7 +50,7 @@ static qd_status read_shape(qd_context *context, const char *shape, layout *foun
             return qd_fail(context, QD_ERROR_FORMAT, "the array has more than %d dimensions",
                            QD_MAX_DIMENSIONS);
         found->shape[found->dimensions++] = length;
-        shape = end;
+        shape = end + (*end == 'L'); /* as Python 2 wrote them */
     }
     return QD_OK;
 }
