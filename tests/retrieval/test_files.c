@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #include "core/matrix.h"
 #include "core/random.h"
@@ -218,6 +219,19 @@ TEST(a_name_that_udlf_could_not_read_is_written_with_a_notice)
     qd_context_destroy(listener);
 }
 
+TEST(a_cut_matrix_by_columns_touches_little_memory)
+{
+    static float column[QD_MAX_ITEMS];
+    struct rusage before;
+    struct rusage after;
+    save_npy("m.npy", 1, "<f4", "'fortran_order': True, 'shape': (16384, 16384)", column,
+             sizeof column);
+    getrusage(RUSAGE_SELF, &before);
+    assert_is_refused("m.npy", "cut short");
+    getrusage(RUSAGE_SELF, &after);
+    assert_true(after.ru_maxrss - before.ru_maxrss < 512 << 10);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -229,6 +243,7 @@ int main(void)
         cmocka_unit_test(mutated_files_are_read_whole_or_refused_by_name),
         cmocka_unit_test(what_could_not_be_read_back_is_not_saved),
         cmocka_unit_test(a_name_that_udlf_could_not_read_is_written_with_a_notice),
+        cmocka_unit_test(a_cut_matrix_by_columns_touches_little_memory),
     };
     return RUN_TESTS(tests);
 }

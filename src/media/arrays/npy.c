@@ -186,6 +186,17 @@ static void format_shape(int dimensions, const int64_t *shape, char *text, size_
     snprintf(text + used, room - (size_t)used, "%s", dimensions == 1 ? ",)" : ")");
 }
 
+static void transpose(const qd_matrix *matrix)
+{
+    for (int i = 0; i < matrix->count; i++) {
+        for (int j = 0; j < i; j++) {
+            const float kept = qd_matrix_row(matrix, i)[j];
+            qd_matrix_row(matrix, i)[j] = qd_matrix_row(matrix, j)[i];
+            qd_matrix_row(matrix, j)[i] = kept;
+        }
+    }
+}
+
 qd_status qd_read_npy_matrix(qd_context *context, FILE *stream, qd_matrix *matrix)
 {
     layout found;
@@ -200,7 +211,13 @@ qd_status qd_read_npy_matrix(qd_context *context, FILE *stream, qd_matrix *matri
                        shape);
     QD_TRY(qd_check_count(context, found.shape[0]));
     QD_TRY(qd_matrix_create(context, (int)found.shape[0], matrix));
-    return read_values(context, stream, &found, QD_F32, (char *)matrix->values);
+    /* Turned afterwards, since one column of a cut file would touch all of the memory. */
+    const bool is_by_columns = found.is_by_columns;
+    found.is_by_columns = false;
+    QD_TRY(read_values(context, stream, &found, QD_F32, (char *)matrix->values));
+    if (is_by_columns)
+        transpose(matrix);
+    return QD_OK;
 }
 
 static void write_header(FILE *stream, const qd_array *like, const char *type)
