@@ -60,11 +60,27 @@ TEST(its_exif_comes_along)
     qd_image_free(&image);
 }
 
+TEST(premultiplied_colours_are_divided_by_their_alpha)
+{
+    need_encoder();
+    qd_image image;
+    assert_ok(qd_image_create(context, 64, 64, 4, QD_U8, &image));
+    for (int i = 0; i < 64 * 64 * 4; i++)
+        ((uint8_t *)image.data)[i] = i % 4 == 3 ? 128 : 100;
+    assert_ok(qd_image_save(context, "a.png", &image));
+    qd_image_free(&image);
+    assert_int_equal(shell("heif-enc -q 95 --premultiplied-alpha a.png -o a.heic").status, 0);
+    image = load_image("a.heic");
+    assert_near(qd_image_get(&image, 9, 9, 0), 199, 4);
+    qd_image_free(&image);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_formats_are_read_with_their_alpha_and_depth),
         cmocka_unit_test(its_exif_comes_along),
+        cmocka_unit_test(premultiplied_colours_are_divided_by_their_alpha),
     };
     return RUN_TESTS(tests);
 }

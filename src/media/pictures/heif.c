@@ -22,6 +22,7 @@
     X(heif_image_handle_get_width)                      \
     X(heif_image_handle_get_height)                     \
     X(heif_image_handle_has_alpha_channel)              \
+    X(heif_image_handle_is_premultiplied_alpha)         \
     X(heif_image_handle_get_luma_bits_per_pixel)        \
     X(heif_image_handle_get_raw_color_profile_size)     \
     X(heif_image_handle_get_raw_color_profile)          \
@@ -123,6 +124,17 @@ static qd_status copy_pixels(const decoder *self, int channels, int bits)
     return QD_OK;
 }
 
+static void divide_by_alpha(const qd_image *image)
+{
+    for (int y = 0; y < image->height; y++) {
+        for (int x = 0; x < image->width; x++) {
+            const double alpha = qd_opacity(image, x, y);
+            for (int c = 0; c < 3 && alpha > 0; c++)
+                qd_image_set(image, x, y, c, qd_image_get(image, x, y, c) / alpha);
+        }
+    }
+}
+
 static qd_status decode_primary(decoder *self)
 {
     static const enum heif_chroma layouts[2][2] = {
@@ -137,7 +149,10 @@ static qd_status decode_primary(decoder *self)
     QD_TRY(
         check(self, self->lib.heif_decode_image(self->handle, &self->decoded, heif_colorspace_RGB,
                                                 layouts[bits > 8][has_alpha], NULL)));
-    return copy_pixels(self, 3 + has_alpha, bits);
+    QD_TRY(copy_pixels(self, 3 + has_alpha, bits));
+    if (has_alpha && self->lib.heif_image_handle_is_premultiplied_alpha(self->handle))
+        divide_by_alpha(&self->reading->image);
+    return QD_OK;
 }
 
 static qd_status decode(decoder *self)
