@@ -250,6 +250,23 @@ TEST(the_limits_are_checked_before_the_values_are_read)
     assert_refused("a.npy", "900x900x900 is beyond the limits");
 }
 
+TEST(a_mutated_file_gives_an_array_or_an_error)
+{
+    static const char *const paths[] = {"a.nii", "big.nii", "a.npy", "a.tif"};
+    save_nifti("a.nii", false, 2, 4);
+    save_nifti("big.nii", true, 2, 4);
+    save_npy("a.npy", 1, ">f2", "'fortran_order': True, 'shape': (2, 1, 3)", "abcdefghijkl", 12);
+    save_pages("ImageJ=1.54f\nchannels=2\nslices=2\nunit=um\nzunit=nm\nspacing=1500\n", 4, 2);
+    qd_random random = {1};
+    for (int turn = 0; turn < 800; turn++) {
+        loaded file;
+        save_mutant(paths[turn % QD_COUNT(paths)], &random);
+        if (try_loading("mutant", true, &file) != QD_OK)
+            assert_contains(qd_context_error(context), "mutant: ");
+        unload(&file);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -260,6 +277,8 @@ int main(void)
         cmocka_unit_test(many_channels_stand_for_the_slices_that_a_stack_lacks),
         cmocka_unit_test(an_inconsistent_stack_names_its_fault),
         cmocka_unit_test(files_of_one_size_stack_as_bands),
-        cmocka_unit_test(the_limits_are_checked_before_the_values_are_read)};
+        cmocka_unit_test(the_limits_are_checked_before_the_values_are_read),
+        cmocka_unit_test(a_mutated_file_gives_an_array_or_an_error),
+    };
     return RUN_TESTS(tests);
 }

@@ -221,6 +221,20 @@ TEST(frame_0_of_a_photo_is_the_photo_with_its_tags)
     assert_string_equal(shell(BLUR "a.gif -o c.png --frames 0").err, "");
 }
 
+TEST(mutated_tags_are_read_or_refused_by_name)
+{
+    save_photo();
+    assert_success(shell(BLUR "photo.jpg --crop 0,0,2,2 -o b.jpg && " BLUR "b.jpg -o b.tif"));
+    qd_random random = {1};
+    for (int turn = 0; turn < 600; turn++) {
+        qd_image image;
+        save_mutant(turn % 2 ? "b.jpg" : "b.tif", &random);
+        if (qd_image_load(context, "mutant", &image) != QD_OK)
+            assert_contains(qd_context_error(context), "mutant: ");
+        qd_image_free(&image);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -232,6 +246,7 @@ int main(void)
         cmocka_unit_test(a_caption_travels_and_a_description_of_the_layout_does_not),
         cmocka_unit_test(a_world_file_is_named_as_unread),
         cmocka_unit_test(frame_0_of_a_photo_is_the_photo_with_its_tags),
+        cmocka_unit_test(mutated_tags_are_read_or_refused_by_name),
     };
     return RUN_TESTS(tests);
 }

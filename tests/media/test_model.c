@@ -1,5 +1,6 @@
 #include "core/context.h"
 #include "support/check.h"
+#include "support/files.h"
 #include "support/scenes.h"
 
 #define MODEL(classes) "{\"format\": 1, \"classes\": [" classes "]}"
@@ -58,12 +59,28 @@ TEST(a_bad_model_names_its_fault)
     }
 }
 
+TEST(a_mutated_model_loads_or_is_refused_by_name)
+{
+    write_text("1.json", MODEL(CLASS("[1,2,3]", "[[900,2,0],[2,900,0],[0,0,900]]")));
+    write_text("2.json", "{\"format\":2,\"bands\":2,\"labels\":[100],\"projection\":[[1.25,1000]],"
+                         "\"classes\":[" CLASS("[1000]", "[[1000]]") "]}");
+    qd_random random = {1};
+    for (int turn = 0; turn < 1000; turn++) {
+        qd_band_model *model;
+        save_mutant(turn % 2 ? "1.json" : "2.json", &random);
+        if (qd_band_model_load(context, "mutant", &model) != QD_OK)
+            assert_contains(qd_context_error(context), "mutant: ");
+        qd_band_model_destroy(model);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_saved_model_loads_to_the_last_digit),
         cmocka_unit_test(format_1_loads_as_people_save_it),
         cmocka_unit_test(a_bad_model_names_its_fault),
+        cmocka_unit_test(a_mutated_model_loads_or_is_refused_by_name),
     };
     return RUN_TESTS(tests);
 }

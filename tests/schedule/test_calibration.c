@@ -5,6 +5,7 @@
 
 #include "schedule/trials.h"
 #include "support/clips.h"
+#include "support/files.h"
 #include "support/scenes.h"
 
 #define FILE_NAME ".cache/quadrille/calibration.json"
@@ -123,6 +124,21 @@ TEST(every_method_has_a_trial_that_runs)
     assert_refusal(shell("XDG_CACHE_HOME=/dev/null quadrille calibrate"), 1, "Not a directory");
 }
 
+TEST(a_mutated_file_is_sound_or_ignored)
+{
+    store("a device", true);
+    assert_int_equal(rename(FILE_NAME, "sound"), 0);
+    qd_random random = {1};
+    for (int turn = 0; turn < 300; turn++) {
+        save_mutant("sound", &random);
+        assert_int_equal(rename("mutant", FILE_NAME), 0);
+        json_t *stored = qd_calibration_open();
+        assert_true(qd_calibrated_startup(qd_calibration_entry(stored, NULL)) >= 0);
+        json_decref(stored);
+    }
+    remove(FILE_NAME);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -132,6 +148,7 @@ int main(void)
         cmocka_unit_test(format_1_is_read),
         cmocka_unit_test(the_crossover_is_where_the_two_lines_meet),
         cmocka_unit_test(every_method_has_a_trial_that_runs),
+        cmocka_unit_test(a_mutated_file_is_sound_or_ignored),
     };
     setenv("MOCK_GPU", "present", 1);
     return RUN_VIDEO_TESTS(tests);

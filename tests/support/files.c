@@ -105,3 +105,18 @@ qd_context *listening_context(char notice[256])
     assert_int_equal(qd_context_create(&params, &made), QD_OK);
     return made;
 }
+
+void save_mutant(const char *path, qd_random *random)
+{
+    static const char likely[] = "\0\0\1\2\7\x7f\x80\xff"
+                                 "0129-e.,\"";
+    size_t size;
+    char *bytes = read_file(path, &size);
+    for (uint32_t left = 1 + qd_random_below(random, 3); left > 0; left--) {
+        const uint32_t place = qd_random_below(random, (uint32_t)size);
+        bytes[place] = likely[qd_random_below(random, sizeof likely - 1)];
+    }
+    write_file("mutant", bytes,
+               qd_random_below(random, 8) ? size : qd_random_below(random, (uint32_t)size));
+    free(bytes);
+}

@@ -4,6 +4,7 @@
 
 #include <tiffio.h>
 
+#include "core/random.h"
 #include "quadrille.h"
 
 /* RGBA too. */
@@ -28,6 +29,9 @@ void end_tiff(TIFF *tiff, void *data, size_t size);
 /* `rest` is the header's dictionary after the type. Version 2 has a longer length than 1. */
 void save_npy(const char *path, int version, const char *type, const char *rest, const void *data,
               size_t size);
+
+/* Writes a copy of the file as "mutant", with a few bytes changed, and now and then cut. */
+void save_mutant(const char *path, qd_random *random);
 
 /* A context that leaves its last notice in `notice`. */
 qd_context *listening_context(char notice[256]);
