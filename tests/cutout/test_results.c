@@ -22,6 +22,20 @@ TEST(a_box_takes_what_is_in_it_in_any_sample_type)
     qd_image_free(&image);
 }
 
+TEST(a_box_keeps_a_part_that_is_a_seventh_of_the_largest)
+{
+    qd_image image = blank_image(WIDTH, HEIGHT, 4, QD_U8);
+    paint(&image, (qd_box){0, 0, WIDTH, HEIGHT}, GREEN);
+    paint(&image, (qd_box){30, 34, 56, 32}, RED);
+    paint(&image, (qd_box){50, 12, 16, 16}, RED);
+    const qd_cutout_params params = hinted(&(qd_box){24, 6, 68, 66}, NULL);
+    qd_image mask;
+    assert_ok(qd_cutout(context, &image, &params, NULL, NULL, NULL, &mask));
+    assert_near(qd_image_get(&mask, 58, 20, 0), 255, 0);
+    qd_image_free(&mask);
+    qd_image_free(&image);
+}
+
 TEST(a_large_photo_is_cut_to_the_pixel)
 {
     qd_image image = two_discs(7);
@@ -194,6 +208,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_box_takes_what_is_in_it_in_any_sample_type),
+        cmocka_unit_test(a_box_keeps_a_part_that_is_a_seventh_of_the_largest),
         cmocka_unit_test(a_large_photo_is_cut_to_the_pixel),
         cmocka_unit_test(strokes_tell_two_objects_of_one_colour_apart),
         cmocka_unit_test(a_stroke_beyond_the_box_brings_its_whole_object),

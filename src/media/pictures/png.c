@@ -34,7 +34,7 @@ static void set_resolution(png_structp png, png_infop info, const qd_resolution 
 
 static void set_metadata(png_structp png, png_infop info, const qd_metadata *metadata)
 {
-    const png_uint_16 key = metadata->is_masked ? (png_uint_16)metadata->nodata : 0;
+    const png_uint_16 key = (png_uint_16)(metadata->is_masked ? metadata->nodata : 0);
     png_set_benign_errors(png, 1);
     png_set_option(png, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
     if (metadata->profile.data)

@@ -94,7 +94,7 @@ static qd_piece_rule piece_rule(const qd_cut *self)
 {
     if (self->hints->trusts_prior)
         return (qd_piece_rule){0};
-    return (qd_piece_rule){self->has_guides ? 0.2F : INFINITY, 0.012F};
+    return (qd_piece_rule){self->has_guides ? 0.1F : INFINITY, 0.012F};
 }
 
 static bool run_round(qd_cut *self)

@@ -165,34 +165,35 @@ QD_INLINE uint16_t sum_of_four(const uint8_t *beliefs, const ptrdiff_t to[4])
     return (uint16_t)(beliefs[to[0]] + beliefs[to[1]] + beliefs[to[2]] + beliefs[to[3]]);
 }
 
-/* The neighbours' beliefs in one label, each times its edge's weight. */
-QD_INLINE void sum_support(const qd_span *span, const uint8_t *beliefs, const qd_ring *ring,
-                           float *support)
+/* Subtracts `pull` times the neighbours' beliefs in one label, each times its edge's weight. */
+QD_INLINE void subtract_support(const qd_span *span, const uint8_t *beliefs, const qd_ring *ring,
+                                float pull, float *values)
 {
     const float axis = span->lattice->axis_weight;
     const float diagonal = span->lattice->diagonal_weight;
     if (span->weights) {
-        EACH_SITE (i)
-            support[i] = 0;
+        float support[QD_SPAN] = {0};
         for (int first = 0; first < span->lattice->neighbours; first += 2)
             EACH_SITE (i)
                 for (int n = first; n < first + 2; n++)
                     support[i] +=
                         span->weights[n * span->plane_stride + i] * (float)beliefs[ring->to[n] + i];
+        EACH_SITE (i)
+            values[i] -= pull * support[i];
     } else if (span->lattice->neighbours == 6) {
         const float *weights = span->lattice->volume_weights;
         EACH_SITE (i)
-            support[i] = weights[0] * (float)sum_of_two(beliefs + i, ring->to) +
-                         weights[1] * (float)sum_of_two(beliefs + i, ring->to + 2) +
-                         weights[2] * (float)sum_of_two(beliefs + i, ring->to + 4);
+            values[i] -= pull * (weights[0] * (float)sum_of_two(beliefs + i, ring->to) +
+                                 weights[1] * (float)sum_of_two(beliefs + i, ring->to + 2) +
+                                 weights[2] * (float)sum_of_two(beliefs + i, ring->to + 4));
     } else if (axis == diagonal) { /* both are 1, and this usual case converts once */
         EACH_SITE (i)
-            support[i] = (uint16_t)(sum_of_four(beliefs + i, ring->to) +
-                                    sum_of_four(beliefs + i, ring->to + 4));
+            values[i] -= pull * (float)(uint16_t)(sum_of_four(beliefs + i, ring->to) +
+                                                  sum_of_four(beliefs + i, ring->to + 4));
     } else {
         EACH_SITE (i)
-            support[i] = axis * (float)sum_of_four(beliefs + i, ring->to) +
-                         diagonal * (float)sum_of_four(beliefs + i, ring->to + 4);
+            values[i] -= pull * (axis * (float)sum_of_four(beliefs + i, ring->to) +
+                                 diagonal * (float)sum_of_four(beliefs + i, ring->to + 4));
     }
 }
 
@@ -216,11 +217,8 @@ QD_WIDELY_VECTORISED static void meanfield_row(const qd_lattice *lattice, const 
             prefetch_next_slice(lattice, &lattice->beliefs, phase, x, y);
         uint8_t *beliefs = span_in(&span, &lattice->beliefs);
         for (int k = 0; k < classes; k++) {
-            float support[QD_SPAN];
             span_costs(&span, k, values[k]);
-            sum_support(&span, beliefs + k * span.plane_stride, &ring, support);
-            EACH_SITE (i)
-                values[k][i] -= pull * support[i];
+            subtract_support(&span, beliefs + k * span.plane_stride, &ring, pull, values[k]);
         }
         span_to_odds(values, classes, sweep->temperature, scales);
         EACH_SITE (i)
