@@ -136,6 +136,8 @@ target_link_libraries(test_engine_nodata PRIVATE toy_list)
 target_link_libraries(test_engine_budgets PRIVATE toy_list)
 # The longest start first, so that no core waits at the end.
 set_tests_properties(engine.methods.cpu engine.methods.gl engine.budgets.gl potts.label.gl PROPERTIES COST 50)
+# `./dev test` leaves this label to CI. It is for slow tests of packaging, drivers and speed.
+set_tests_properties(engine.budgets.gl PROPERTIES LABELS long)
 quadrille_test(toy command gl)
 add_test(NAME install.dev COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/dev.sh)
 add_test(NAME layout.tiers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layout/tiers.sh)
@@ -169,7 +171,7 @@ foreach(test IN ITEMS gl.engine gl.stopwatch segment.steps saliency.steps colori
   string(REPLACE . _ program test_${test})
   add_test(NAME ${test}.zink COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/gl/on_zink.sh
                                      $<TARGET_FILE:quadrille_command> $<TARGET_FILE:${program}>)
-  set_tests_properties(${test}.zink PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+  set_tests_properties(${test}.zink PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300 LABELS long)
 endforeach()
 
 if(QUADRILLE_VIEWER)
@@ -188,6 +190,7 @@ if(QUADRILLE_VIEWER)
     set(launcher ${XVFB_RUN} --auto-servernum "--server-args=-screen 0 1400x900x24 -noreset")
   endif()
   quadrille_test(viewer window gl) # skips itself without a display
+  set_tests_properties(viewer.window.gl PROPERTIES LABELS long)
   unset(launcher)
 endif()
 
@@ -204,7 +207,7 @@ endif()
 if(QUADRILLE_INSTALL AND NOT QUADRILLE_SANITIZE)
   foreach(way IN ITEMS package source)
     add_test(NAME install.${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/${way}.sh ${PROJECT_BINARY_DIR})
-    set_tests_properties(install.${way} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+    set_tests_properties(install.${way} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300 LABELS long)
   endforeach()
 endif()
 

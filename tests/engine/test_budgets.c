@@ -27,7 +27,7 @@ static const budget budgets[] = {
     {"superpixels", 2, 40},
     {"edges", 5, 50},
     {"spectrum", 2, 25},
-    {"match", 1, 15, {{"correlation", "direct"}}},
+    {"match", 1, 30, {{"correlation", "direct"}}}, /* the template is as large as the frame */
     {"match", 1, 80, {{"correlation", "fft"}}},
     {"flow", 1, 400, {{"method", "lucas-kanade"}}},
     {"flow", 1, 1230}, /* 1050 of them on levels of 128x128 or less */

@@ -148,8 +148,8 @@ TEST(bad_files_and_flags_are_named)
     assert_refusal(quadrille("search", "q.png", "p", "--top", "0"), 2, "--top must be");
     assert_refusal(quadrille("search", "q.png", "p.qdi", "--sheet", "p/cup.png"), 1, "replace");
     assert_refusal(shell("quadrille index - --save-descriptors x.qdi <q.png"), 2, "have names");
-    assert_refusal(shell("quadrille index --save-descriptors p/*"), 2, "p/bad.png: that is");
-    assert_refusal(shell("quadrille index -o p/*"), 2, "p/bad.png: that is");
+    assert_refusal(shell("quadrille index --save-descriptors p/*"), 1, "p/bad.png: an output");
+    assert_refusal(shell("quadrille index -o p/*"), 1, "p/bad.png: an output");
     assert_success(shell("for n in 1 2; do quadrille index q.png -o d.npy || exit; done"));
 }
 

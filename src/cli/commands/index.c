@@ -86,12 +86,26 @@ static qd_status write_outputs(collection *self)
                          &saved.names);
 }
 
+/* With its own name forgotten, an output would take that of the first photo. */
+static qd_status spare_media(qd_context *context, const request *asked)
+{
+    for (int i = OUTPUT; i <= SAVE_DESCRIPTORS; i++) {
+        const char *path = asked->options[i];
+        if (path && !is_standard_output(path) && access(path, F_OK) == 0 && may_be_media(path))
+            return qd_fail(context, QD_ERROR_ARGUMENT,
+                           "%s: an output would replace this picture or video", path);
+    }
+    return QD_OK;
+}
+
 static qd_status work(qd_context *context, const request *asked, json_t *report)
 {
     collection self = {context, asked, report,
                        asked->options[STRUCTURE] || asked->options[SAVE_DESCRIPTORS], check_file};
     qd_names files = {0};
     qd_status status = find_files(context, asked, &files);
+    if (status == QD_OK)
+        status = spare_media(context, asked);
     if (status == QD_OK)
         status = describe_files(&self, &files);
     if (status == QD_OK)
@@ -102,21 +116,9 @@ static qd_status work(qd_context *context, const request *asked, json_t *report)
     return status;
 }
 
-/* With its own name forgotten, an output would take that of the first photo. */
-static bool replaces_media(const char *path)
-{
-    if (!path || is_standard_output(path) || access(path, F_OK) != 0 || !may_be_media(path))
-        return false;
-    say("%s: that is a picture or a video, and an output would replace it", path);
-    return true;
-}
-
 static bool check(const request *asked)
 {
     const char *saved = asked->options[SAVE_DESCRIPTORS];
-    if (replaces_media(saved) || replaces_media(asked->options[OUTPUT]) ||
-        replaces_media(asked->options[SAVE_LIST]))
-        return false;
     for (int i = 0; saved && i < asked->operand_count; i++) {
         if (!*asked->operands[i] || strcmp(asked->operands[i], QD_STANDARD_INPUT) == 0) {
             say("--save-descriptors needs files that have names, for `search` to give");
