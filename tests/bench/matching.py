@@ -37,7 +37,8 @@ def spectrum(bench: Bench) -> None:
 
         def ours(device: str) -> np.ndarray:
             return qd.spectrum(noise, device=device).transform
-        errors = [abs(ours(device) - exact).max() / abs(exact).max() for device in (bench.gl, "cpu")]
+        errors = [abs(ours(device) - exact).max() / abs(exact).max()
+                  for device in (bench.gl, "cpu")]
         rows.append([f"{width}×{height}", *(f"{error:.0e}" for error in errors),
                      *race(lambda: np.fft.fft2(noise), ours, bench)])
     print_table("Spectra of grey noise", ["Size", "Error in shaders", "On the CPU", "`fft2`",
@@ -80,7 +81,8 @@ def error(bench: Bench) -> None:
             exact = exact_scores(image, template)
             found = [cv2.matchTemplate(image, template, cv2.TM_CCOEFF_NORMED),
                      *(qd.match(image, template, device=it).scores for it in (bench.gl, "cpu"))]
-            gaps.append([abs(it).ravel() for it in (*(np.array(found) - exact), found[2] - found[0])])
+            gaps.append([abs(it).ravel()
+                         for it in (*(np.array(found) - exact), found[2] - found[0])])
         pooled = np.concatenate(gaps, 1)
         rows.append([f"{side}×{side}", *(f"{it.max():.0e}" for it in pooled[:3]),
                      f"{100 * (pooled[3] <= 1e-3).mean():.2f}%"])
