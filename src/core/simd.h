@@ -25,6 +25,14 @@
 /* For the helpers of such a function, which must be compiled into each version. */
 #define QD_INLINE static inline __attribute__((always_inline))
 
+/* Before a loop whose iterations share no memory. `omp simd` says that too, but under it GCC keeps
+ * the loop's structs in memory, which halves the FFT's speed. */
+#ifdef __clang__
+#define QD_INDEPENDENT_ITERATIONS _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define QD_INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
+#endif
+
 /* Unlike fminf(), this is one instruction. */
 QD_INLINE float qd_least(float a, float b)
 {

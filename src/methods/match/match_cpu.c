@@ -141,7 +141,7 @@ QD_INLINE void sum_windows(const scoring *self, int channels, const workspace *r
         const double *tables[CORNERS_AT_ONCE];
         for (int k = 0; k < CORNERS_AT_ONCE; k++)
             tables[k] = table_row(self->matcher, room, y + at[k].y) + at[k].x * (channels + 1);
-#pragma GCC ivdep
+        QD_INDEPENDENT_ITERATIONS
         for (int i = 0; i < width * (channels + 1); i++)
             sums[i] = (first > 0 ? sums[i] : 0) +
                       (at[0].sign * tables[0][i] + at[1].sign * tables[1][i]) +
@@ -253,7 +253,7 @@ QD_VECTORISED static void normalise_row(const float *restrict correlations, floa
     for (int x = 0; x < width; x++) {
         const float score = sign * correlations[x] / sqrtf(qd_most(scores[x], flat));
         const float bounded = qd_least(qd_most(score, -1), 1);
-        scores[x] = (scores[x] > flat) & (fabsf(score) < 2) ? bounded : 0;
+        scores[x] = ((scores[x] > flat) & (fabsf(score) < 2)) ? bounded : 0;
     }
 }
 

@@ -20,7 +20,7 @@ void qd_curve_free(qd_curve *self)
 bool qd_curve_smooth(const qd_curve *self, qd_knot_field field, double sigma)
 {
     const int radius = (int)(3 * sigma);
-    double *weights = calloc((size_t)(radius + 1 + self->count), sizeof *weights);
+    double *weights = calloc((size_t)radius + 1 + (size_t)self->count, sizeof *weights);
     if (!weights)
         return false;
     double *values = weights + radius + 1;

@@ -68,7 +68,7 @@ static bool shrink(const qd_frame *from, bool is_picture, const qd_frame *level)
     const int width = from->image.width;
     const int taps = qd_divide_up(width, to.width) + (width % to.width > 0);
     const columns across = {taps, calloc((size_t)to.width, sizeof(int)),
-                            calloc((size_t)(taps * to.width), sizeof(float))};
+                            calloc((size_t)taps * (size_t)to.width, sizeof(float))};
     bool has_memory = across.first && across.shares;
     for (int x = 0; has_memory && x < to.width; x++) {
         across.first[x] = x * width / to.width;

@@ -82,7 +82,7 @@ QD_INLINE void set_lane(qd_fft_lanes *values, int lane, qd_complex value)
 QD_INLINE void run_butterfly(int radix, const qd_fft_lanes *restrict from, int gap,
                              const qd_complex *twiddles, qd_fft_lanes *restrict to, int span)
 {
-#pragma GCC ivdep
+    QD_INDEPENDENT_ITERATIONS
 #pragma GCC unroll 1
     for (int i = 0; i < LANES; i++) {
         const qd_complex a = lane_of(from, i);
