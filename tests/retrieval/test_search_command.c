@@ -87,6 +87,20 @@ TEST(saved_descriptors_give_the_same_without_reading_a_photo)
                   1, 0);
 }
 
+TEST(descriptors_are_saved_again_while_their_folder_is_away)
+{
+    make_photos();
+    assert_success(
+        shell("mkdir moved && mv p moved && cd moved && "
+              "quadrille index p --save-descriptors ../p.qdi && cd .. && mv moved away"));
+    qd_index index;
+    assert_ok(qd_index_load(context, "p.qdi", &index));
+    assert_ok(qd_index_save(context, "again.qdi", &index));
+    qd_index_free(&index);
+    assert_success(shell("mv away moved"));
+    assert_counts(quadrille("search", "q.png", "again.qdi", "--json"), 3, 0, 0);
+}
+
 TEST(changes_since_the_index_are_followed_and_said)
 {
     make_index();
@@ -219,6 +233,7 @@ int main(void)
         cmocka_unit_test(a_grey_crop_finds_its_original_by_structure),
         cmocka_unit_test(the_matrix_has_structure_only_if_asked),
         cmocka_unit_test(saved_descriptors_give_the_same_without_reading_a_photo),
+        cmocka_unit_test(descriptors_are_saved_again_while_their_folder_is_away),
         cmocka_unit_test(changes_since_the_index_are_followed_and_said),
         cmocka_unit_test(the_photos_are_found_from_any_folder_and_after_a_move),
         cmocka_unit_test(odd_names_stay_text),

@@ -117,7 +117,7 @@ static qd_status write_index(qd_context *context, FILE *stream, const void *cont
     return QD_OK;
 }
 
-/* Both are absolute, with no links or dots. */
+/* Both are absolute, and `from` has no links or dots. */
 static void find_way(char *from, const char *to, char *way)
 {
     size_t length = strcmp(from, "/") == 0 ? 0 : strlen(from);
@@ -138,6 +138,13 @@ static bool has_names(const qd_names *list)
     return has_all;
 }
 
+/* An absolute folder need not be there: its photos may be on a drive that is not mounted. */
+static bool make_absolute(const char *folder, char *absolute)
+{
+    return realpath(folder, absolute) ||
+           (*folder == '/' && snprintf(absolute, PATH_MAX, "%s", folder) < PATH_MAX);
+}
+
 qd_status qd_index_write(qd_context *context, qd_drafts *drafts, const char *path,
                          const qd_index *index)
 {
@@ -151,7 +158,7 @@ qd_status qd_index_write(qd_context *context, qd_drafts *drafts, const char *pat
     char home[PATH_MAX];
     const char *folder = index->folder ? index->folder : ".";
     snprintf(copy, sizeof copy, "%s", path);
-    if (!realpath(folder, self.absolute))
+    if (!make_absolute(folder, self.absolute))
         return qd_fail_to(context, "find the folder", folder, errno);
     if (!realpath(dirname(copy), home))
         return qd_fail_to(context, "write", path, errno);
