@@ -136,7 +136,8 @@ qd_status qd_decoder_next(qd_decoder *decoder, qd_image *frame)
 
 int qd_decoder_is_ready(qd_decoder *decoder)
 {
-    return !decoder || qd_queue_is_ready(&decoder->reader.queue);
+    /* The reader closes its queue only a moment after it has put the end there. */
+    return !decoder || decoder->has_ended || qd_queue_is_ready(&decoder->reader.queue);
 }
 
 const qd_video_info *qd_decoder_info(const qd_decoder *decoder)
