@@ -38,6 +38,20 @@ TEST(two_pictures_give_a_flo_file_and_its_colours)
     assert_refusal(on_cpu("flow", "a.png", "b.png", "-o", "f.txt"), 2, "must end in");
 }
 
+TEST(an_npy_name_gets_the_numbers_and_not_their_drawing)
+{
+    assert_success(shell(MAKE_CLIP(3, "-c:v ffv1 n.mkv")));
+    assert_success(on_cpu("flow", "n.mkv", "-o", "n.flo", "--frames", "1:2"));
+    assert_success(on_cpu("flow", "n.mkv", "-o", "n.npy", "--frames", "1:2"));
+    assert_contains(shell("head -c 128 n.npy | tail -c +11").out, "f4'");
+    assert_contains(shell("head -c 128 n.npy | tail -c +11").out, ", 2)");
+    assert_success(shell("cmp n.npy n.flo 128 12"));
+    assert_refusal(on_cpu("flow", "n.mkv", "-o", "n.npy"), 1, "choose two frames");
+    assert_success(on_cpu("track", "n.mkv", "-o", "t.npy"));
+    assert_success(on_cpu("track", "n.mkv", "-o", "t.csv"));
+    assert_true(same_files("t.npy", "t.csv"));
+}
+
 TEST(a_video_gives_tables_and_videos_of_its_own_length)
 {
     assert_success(shell(MAKE_CLIP(9, "-c:v ffv1 a.mkv")));
@@ -66,6 +80,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_pictures_give_a_flo_file_and_its_colours),
+        cmocka_unit_test(an_npy_name_gets_the_numbers_and_not_their_drawing),
         cmocka_unit_test(a_video_gives_tables_and_videos_of_its_own_length),
     };
     return RUN_VIDEO_TESTS(tests);

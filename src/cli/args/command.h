@@ -19,7 +19,7 @@ typedef enum option_kind {
     OPTION_TRACE,
     OPTION_BANDS,    /* .npy; or one band as a picture */
     OPTION_FINDINGS, /* CSV; or drawn, if it has the name of a picture or a video */
-    OPTION_FIELD,    /* .flo, or a complex .npy; or likewise drawn */
+    OPTION_FIELD,    /* .flo or .npy; or likewise drawn */
     OPTION_PICTURE,  /* or a video; its extension names its format */
     OPTION_EXACT_PICTURE = OPTION_PICTURE + QD_NEED_EXACT,
     OPTION_LAYER = OPTION_PICTURE + QD_NEED_ALPHA,

@@ -53,6 +53,8 @@ static void describe_file(const command *chosen, const option *flag, char *text,
                                      : "0,...");
     if (flag->kind == OPTION_BANDS)
         fputs(chosen->takes_volumes ? ", .tif or NIfTI" : " or .tif", line);
+    if (port->kind == QD_KIND_FIELD)
+        fputs(" or .npy", line);
     if (flag->drawn)
         fputs(";\nor, given a picture's or a video's name, draw as --draw does", line);
     fclose(line);

@@ -8,6 +8,7 @@
 #include "cli/run/paths.h"
 #include "media/arrays/array_file.h"
 #include "media/arrays/nifti.h"
+#include "media/arrays/npy.h"
 #include "media/video/video.h"
 
 bool is_standard_output(const char *path)
@@ -24,6 +25,8 @@ bool is_pictorial(const request *asked, int index)
 {
     const char *path = asked->options[index];
     const option_kind kind = asked->command->options[index].kind;
+    if (path && (kind == OPTION_FINDINGS || kind == OPTION_FIELD) && qd_is_npy_name(path))
+        return false; /* that name asks for the numbers, though it can hold a picture */
     if (path && kind == OPTION_FINDINGS && !is_standard_output(path))
         return qd_is_video_name(path) ||
                qd_check_picture_name(NULL, path, QD_NEED_NOTHING) == QD_OK;

@@ -192,7 +192,7 @@ static qd_status write_model(qd_context *context, qd_job *job, const qd_port *po
 }
 
 static qd_status write_numbers(const media_source *source, qd_job *job, const qd_port *port,
-                               FILE *stream)
+                               const char *path, FILE *stream)
 {
     qd_array array;
     QD_TRY(qd_job_output_array(job, port->name, &array));
@@ -200,6 +200,8 @@ static qd_status write_numbers(const media_source *source, qd_job *job, const qd
         write_table(source, port, &array, stream);
     else if (port->is_complex)
         qd_write_complex_npy(stream, &array);
+    else if (qd_is_npy_name(path))
+        qd_write_npy(stream, &array);
     else
         write_field(&array, stream);
     qd_array_free(&array);
@@ -232,7 +234,7 @@ static qd_status write_data(writers *self, qd_job *job, int index)
     QD_TRY(writer_stream(self, index, &stream));
     const qd_status status = port->kind == QD_KIND_MODEL
                                  ? write_model(self->source->context, job, port, stream)
-                                 : write_numbers(self->source, job, port, stream);
+                                 : write_numbers(self->source, job, port, path, stream);
     if (fflush(stream) != 0 || ferror(stream))
         return qd_fail_to(self->source->context, "write", path, errno);
     return status;
