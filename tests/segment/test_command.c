@@ -1,6 +1,7 @@
 /* `quadrille segment` on volumes and bands, as a scientist would use it. */
 #include <stdlib.h>
 
+#include "support/files.h"
 #include "support/program.h"
 #include "support/volumes.h"
 
@@ -96,6 +97,41 @@ TEST(a_model_that_does_not_fit_earns_a_notice)
                    "1 band, and the input has 2");
 }
 
+/* A picture, and a.tif, which has its channels and two more. */
+static void save_with_extra_channels(int colours, const char *picture)
+{
+    qd_random random = {2};
+    qd_image image = blank_image(30, 20, colours, QD_U8);
+    uint8_t samples[600 * 5];
+    for (int i = 0; i < 600 * (colours + 2); i++)
+        samples[i] = (uint8_t)qd_random_below(&random, 256);
+    for (int i = 0; i < 600 * colours; i++)
+        qd_image_set(&image, i / colours % 30, i / colours / 30, i % colours,
+                     samples[i / colours * (colours + 2) + i % colours]);
+    assert_ok(qd_image_save(context, picture, &image));
+    qd_image_free(&image);
+    end_tiff(begin_tiff("w", 30, 20, colours + 2, 8,
+                        colours == 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK),
+             samples, 600 * (size_t)(colours + 2));
+}
+
+/* 0.1.0 made such models of these files. */
+TEST(a_pictures_model_takes_the_first_channels_of_a_tiff)
+{
+    for (int colours = 1; colours <= 3; colours += 2) {
+        save_with_extra_channels(colours, "a.png");
+        assert_success(shell(SEGMENT "a.png --save-model m.json"));
+        assert_success(shell(SEGMENT "a.png --model m.json --crop 1,2,25,15 --labels a.npy"));
+        assert_contains(shell("cat m.json | " SEGMENT
+                              "a.tif --model /dev/stdin --crop 1,2,25,15 --labels b.npy")
+                            .err,
+                        colours == 3 ? "only the red, green and blue" : "only the first channel");
+        assert_true(same_files("a.npy", "b.npy"));
+        assert_success(shell(SEGMENT "a.tif --save-model m.json"));
+        assert_string_equal(shell(SEGMENT "a.tif --model m.json --labels b.npy").err, "");
+    }
+}
+
 TEST(a_prior_alone_gives_the_classes_their_numbers)
 {
     save_scene(0, "a.png");
@@ -171,6 +207,7 @@ int main(void)
         cmocka_unit_test(a_stack_gives_labels_and_tables),
         cmocka_unit_test(nifti_goes_in_and_out_of_segment_label_and_batch),
         cmocka_unit_test(a_model_that_does_not_fit_earns_a_notice),
+        cmocka_unit_test(a_pictures_model_takes_the_first_channels_of_a_tiff),
         cmocka_unit_test(a_prior_alone_gives_the_classes_their_numbers),
         cmocka_unit_test(a_model_keeps_the_strokes_numbers),
         cmocka_unit_test(a_video_has_a_confidence_and_a_table_for_each_frame),

@@ -278,6 +278,12 @@ static qd_status conclude(driver *self, json_t *report)
 static qd_status work_on_array(driver *self)
 {
     QD_TRY(inputs_load(&self->inputs, &self->source));
+    /* 0.1.0 read any TIFF as a picture, and the models that it made of one must still apply. */
+    qd_image picture = {0};
+    if (inputs_have_narrower_model(&self->inputs))
+        QD_TRY(media_drop_bands(&self->source, &picture));
+    if (picture.data)
+        return work_alone(self, &picture);
     const qd_input *first = self->inputs.list;
     const bool is_volume = first->flags & QD_INPUT_VOLUME;
     if (is_volume && first->array->shape[0] > 1) /* before the work, and not after it */

@@ -7,6 +7,7 @@
 
 #include "core/array.h"
 #include "core/image.h"
+#include "core/model.h"
 #include "media/arrays/array_file.h"
 #include "media/arrays/nifti.h"
 #include "media/arrays/npy.h"
@@ -248,6 +249,17 @@ qd_status inputs_load(input_files *self, media_source *source)
             QD_TRY(load(self, source, flag->port, asked->options[i]));
     }
     return QD_OK;
+}
+
+bool inputs_have_narrower_model(const input_files *self)
+{
+    const qd_array *first = self->list[0].array;
+    for (int i = 1; i <= self->count; i++) {
+        const qd_band_model *model = self->files[i].model;
+        if (model && qd_band_model_format(model) == 1)
+            return first && qd_model_bands(model) < first->shape[first->dimensions - 1];
+    }
+    return false;
 }
 
 static bool is_points(const qd_method *method, const char *name)

@@ -21,6 +21,9 @@ typedef struct input_files {
  * size too. */
 qd_status inputs_load(input_files *self, media_source *source);
 
+/* Whether there is a picture's model for fewer bands than the first input, an array, has. */
+bool inputs_have_narrower_model(const input_files *self);
+
 /* Feeds the list, for the source's latest frame. Points go with the first frame only. */
 qd_status inputs_feed(const input_files *self, const media_source *source, qd_job *job);
 

@@ -222,6 +222,14 @@ qd_status media_next(media_source *self, qd_image *frame)
     return QD_OK;
 }
 
+qd_status media_drop_bands(media_source *self, qd_image *picture)
+{
+    if (asks_for_array(self->asked) || !qd_looks_like_tiff(self->asked->operands[0]))
+        return QD_OK;
+    self->is_array = false;
+    return media_next(self, picture);
+}
+
 double media_time(const media_source *self, int frame)
 {
     return self->pages ? (double)frame / PAGES_A_SECOND : qd_decoder_time(self->decoder, frame);

@@ -34,6 +34,10 @@ qd_status media_next(media_source *self, qd_image *frame);
 /* The whole of a source that is an array, cropped. It is to be freed even after a failure. */
 qd_status media_load_array(media_source *self, qd_array *array);
 
+/* Makes a TIFF that was read as an array only for its extra channels a picture after all, and gives
+ * that. For any other source the picture stays empty. */
+qd_status media_drop_bands(media_source *self, qd_image *picture);
+
 /* As the flags say. */
 qd_load_params media_load_params(const media_source *self);
 
