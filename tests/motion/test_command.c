@@ -47,7 +47,7 @@ TEST(an_npy_name_gets_the_numbers_and_not_their_drawing)
     assert_contains(shell("head -c 128 n.npy | tail -c +11").out, ", 2)");
     assert_success(shell("cmp n.npy n.flo 128 12"));
     assert_refusal(on_cpu("flow", "n.mkv", "-o", "n.npy"), 1, "choose two frames");
-    assert_success(on_cpu("track", "n.mkv", "-o", "t.npy"));
+    assert_contains(on_cpu("track", "n.mkv", "-o", "t.npy").err, "written as CSV");
     assert_success(on_cpu("track", "n.mkv", "-o", "t.csv"));
     assert_true(same_files("t.npy", "t.csv"));
 }

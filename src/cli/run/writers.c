@@ -61,6 +61,10 @@ qd_status writers_open(writers *self)
     QD_TRY(check_pace(source, &chosen));
     for (int i = 0; i < MAX_OPTIONS; i++) {
         const char *path = source->asked->options[i];
+        const qd_port *port = source->asked->command->options[i].port;
+        if (is_output(source->asked, i) && port && port->kind == QD_KIND_TABLE &&
+            qd_is_npy_name(path))
+            qd_notice(source->context, "%s: a table is written as CSV, whatever its name", path);
         if (!is_pictorial(source->asked, i) || (!source->is_moving && !qd_is_video_name(path)))
             continue;
         QD_TRY(qd_encoder_open(source->context, path, source->decoder, PAGES_A_SECOND,
