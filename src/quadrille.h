@@ -831,16 +831,17 @@ typedef struct qd_segment_params {
     /* The degree of a polynomial gain with mean 1, which multiplies every class's values and is
      * estimated with them. The default, 0, is none. */
     int shading;
-    int unlabeled;      /* the value of `strokes` that says nothing: 255, the default, or 0 */
+    int unlabeled;      /* the value of `start_array` that says nothing: 255, the default, or 0 */
     int volume;         /* nonzero if the arrays' first dimension counts slices; default 0 */
     int channels_first; /* nonzero if the input and the prior have their bands first; default 0 */
 
     /* More optional inputs, NULL by default. Arrays have the input's depth, height and width. */
 
     const qd_band_model *band_model; /* in place of `model` */
-    /* In place of `start`: the class numbers of some pixels. The classes are learnt from those,
-     * which keep their numbers; each value, or each colour, is a class. */
-    const qd_array *strokes;
+    /* In place of `start`, and it may hold only strokes: the class numbers of some pixels. The
+     * classes are learnt from those, which keep their numbers; each value, or each colour, is a
+     * class. */
+    const qd_array *start_array;
     const qd_array *mask_array; /* in place of `mask` */
     const double *spacing;      /* three sides of a voxel: x, y and z */
     const double *nodata;       /* the value of an array that is no data */
@@ -953,11 +954,11 @@ QD_API void qd_refine_defaults(qd_refine_params *params, size_t size, qd_preset 
  * class 1 of two. It may have any size, and is stretched over the photo. Integers run from 0 to
  * the least of 1, 255 and 65535 that holds them. `labels` becomes 8-bit grey of the photo's
  * size, with QD_NO_LABEL where that is transparent. */
-QD_API qd_status qd_refine(qd_context *context, const qd_image *photo,
+QD_API qd_status qd_refine(qd_context *context, const qd_image *image,
                            const qd_array *probabilities, const qd_refine_params *params,
                            qd_progress_fn progress, void *user, qd_image *labels);
 
-QD_API qd_status qd_refine_create(qd_context *context, const qd_image *photo,
+QD_API qd_status qd_refine_create(qd_context *context, const qd_image *image,
                                   const qd_array *probabilities, const qd_refine_params *params,
                                   qd_job **job);
 QD_API qd_status qd_refine_labels(qd_job *job, qd_image *labels);
@@ -1126,7 +1127,7 @@ typedef struct qd_saliency_params {
     double sharpness;
     double mask_beta;           /* the smoothness of the mask; default 4 */
     qd_mask_method mask_method; /* default cutout, or Gaussians in the paper preset */
-    int soft_edge;              /* for QD_MASK_CUTOUT, as in qd_cutout_params; default -1 */
+    int soft_edge;              /* for QD_MASK_CUTOUT, as in qd_cutout_params; default QD_AUTO */
 } qd_saliency_params;
 
 QD_API void qd_saliency_defaults(qd_saliency_params *params, size_t size, qd_preset preset);
@@ -1165,7 +1166,7 @@ typedef enum qd_stroke { QD_STROKE_KEEP = 1, QD_STROKE_REMOVE, QD_STROKE_UNSURE 
 typedef struct qd_cutout_params {
     size_t size;
     double beta; /* the cost of a border where the photo has no edge; default 25 */
-    /* How many pixels either side of the border may be partly transparent. The default is -1, for
+    /* How many pixels either side of the border may be partly transparent. The default, QD_AUTO, is
      * a width that suits the photo's size. */
     int soft_edge;
     int fit_iterations; /* of fitting the colours and drawing the border; default 3 */

@@ -178,7 +178,7 @@ TEST(strokes_teach_the_classes_and_keep_their_numbers)
     for (size_t i = 0; i < voxels_in(&truth); i++)
         set_value(&truth, i, 30 - 10 * qd_array_value(&truth.array, i));
     qd_segment_params params = preset(QD_PRESET_BEST);
-    params.strokes = &strokes.array;
+    params.start_array = &strokes.array;
     const int wrong = qd_array_value(&truth.array, WRONG) == 20 ? 10 : 20;
     for (params.unlabeled = 0; params.unlabeled <= 255; params.unlabeled += 255) {
         for (size_t i = 0; i < voxels_in(&truth); i++)

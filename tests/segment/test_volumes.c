@@ -134,7 +134,7 @@ static void check_scene(const shape *s, qd_random *random)
     scene self = scene_of(s, random);
     qd_segment_params params = preset(QD_PRESET_PAPER);
     params.band_model = self.model;
-    params.strokes = &self.labels.array;
+    params.start_array = &self.labels.array;
     params.mask_array = &self.mask.array;
     params.spacing = SIDES;
     params.beta = BETA;

@@ -183,7 +183,7 @@ const qd_description qd_refine_description = {
                   "  quadrille refine photo.jpg out.npy --logits --channels-first --labels l.png\n",
          .traced = "temperature"},
     .table = {declared, QD_COUNT(declared), sizeof(qd_refine_params)},
-    .inputs = {[PHOTO] = {{"photo", QD_KIND_PICTURE, .help = "the photo"}},
+    .inputs = {[PHOTO] = {{"image", QD_KIND_PICTURE, .help = "the photo"}},
                [MAP] = {{"probabilities", QD_KIND_BANDS, .help = "of each class at each place"}}},
     .outputs = {[PAINTED] = {{"painted", QD_KIND_PICTURE, "output",
                               "the classes in colours: black for 0, white for 1, and then hues",
@@ -210,12 +210,12 @@ void qd_refine_defaults(qd_refine_params *params, size_t size, qd_preset preset)
     qd_params_defaults(&qd_refine_description.table, params, size, preset);
 }
 
-qd_status qd_refine_create(qd_context *context, const qd_image *photo,
+qd_status qd_refine_create(qd_context *context, const qd_image *image,
                            const qd_array *probabilities, const qd_refine_params *params,
                            qd_job **job)
 {
     QD_TRY(qd_job_new(context, &qd_refine_description, params, job));
-    const qd_input inputs[] = {{"photo", photo}, {"probabilities", .array = probabilities}};
+    const qd_input inputs[] = {{"image", image}, {"probabilities", .array = probabilities}};
     return qd_job_start(job, inputs, QD_COUNT(inputs));
 }
 
@@ -229,11 +229,11 @@ qd_status qd_refine_probabilities(qd_job *job, qd_array *probabilities)
     return qd_job_array(job, &qd_refine_description, PROBABILITIES, probabilities);
 }
 
-qd_status qd_refine(qd_context *context, const qd_image *photo, const qd_array *probabilities,
+qd_status qd_refine(qd_context *context, const qd_image *image, const qd_array *probabilities,
                     const qd_refine_params *params, qd_progress_fn progress, void *user,
                     qd_image *labels)
 {
     qd_job *job = NULL;
-    const qd_status started = qd_refine_create(context, photo, probabilities, params, &job);
+    const qd_status started = qd_refine_create(context, image, probabilities, params, &job);
     return qd_job_complete(job, started, progress, user, NULL, labels);
 }

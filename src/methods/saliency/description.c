@@ -263,7 +263,7 @@ static qd_status list_edges(qd_job *job, qd_value *out)
 static void review(qd_job *job)
 {
     const qd_saliency_params *params = job->params;
-    if (params->soft_edge != QD_AUTO_BAND && params->mask_method != QD_MASK_CUTOUT)
+    if (params->soft_edge != QD_AUTO && params->mask_method != QD_MASK_CUTOUT)
         qd_notice(job->context, "--soft-edge changes nothing without --mask-method cutout");
     if (job->report.stop == QD_STOP_LIMIT)
         qd_notice(job->context,

@@ -19,7 +19,7 @@ static qd_status feed(qd_job **job, qd_input first, qd_extent extent,
     const qd_array nodata = {0, QD_F64, NULL, NULL, (void *)params->nodata};
     const qd_input inputs[] = {first,
                                {"model", .model = model},
-                               {"start", params->start, .array = params->strokes},
+                               {"start", params->start, .array = params->start_array},
                                {"mask", params->mask, .array = params->mask_array},
                                {"prior", .array = prior.data ? &prior : NULL},
                                {"spacing", .array = spacing.data ? &spacing : NULL},

@@ -77,7 +77,7 @@ qd_status qd_cut_trimap(qd_context *context, const qd_cut *cut, int band, bool i
     const qd_cut_level *level = qd_cut_result(cut);
     const qd_image *photo = &cut->photo->image;
     const size_t count = (size_t)qd_grid_cells(&level->cells);
-    const float pixels = band == QD_AUTO_BAND ? usual_band(photo) : (float)band;
+    const float pixels = band == QD_AUTO ? usual_band(photo) : (float)band;
     const drawing self = {cut, &level->cells, calloc(count, sizeof(float) + 1),
                           pixels / qd_cell_side(&level->cells), is_hard};
     if (!self.depths)

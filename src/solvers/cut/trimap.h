@@ -5,12 +5,10 @@
 #include "solvers/cut/cut.h"
 #include "solvers/matting/matting.h"
 
-enum { QD_AUTO_BAND = -1 };
-
 /* A row of a method's parameter table. */
 // clang-format off
 #define QD_BAND_PARAM(FIELD)                                                                       \
-    {"soft-edge", FIELD(soft_edge), QD_PARAM_INT, QD_AUTO_BAND, QD_AUTO_BAND, 0, 1000, .choices = "auto",    \
+    {"soft-edge", FIELD(soft_edge), QD_PARAM_INT, QD_AUTO, QD_AUTO, 0, 1000, .choices = "auto",    \
      .help = "pixels either side of the border that may be partly transparent"}
 // clang-format on
 
