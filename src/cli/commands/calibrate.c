@@ -58,7 +58,7 @@ const command calibrate_command = {
     .group = "Devices",
     .synopsis = "[flags]",
     .summary = "Time and check each method on each device, so that --device auto picks the faster",
-    .notes = "It takes under a minute; leave the machine alone meanwhile. The result is kept in\n"
+    .notes = "It takes about a minute; leave the machine alone meanwhile. The result is kept in\n"
              "$XDG_CACHE_HOME/quadrille/calibration.json, by default under ~/.cache.\n",
     .is_about_devices = true,
     .run = run,
