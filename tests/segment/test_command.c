@@ -105,9 +105,9 @@ static void save_with_extra_channels(int colours, const char *picture)
     uint8_t samples[600 * 5];
     for (int i = 0; i < 600 * (colours + 2); i++)
         samples[i] = (uint8_t)qd_random_below(&random, 256);
-    for (int i = 0; i < 600 * colours; i++)
-        qd_image_set(&image, i / colours % 30, i / colours / 30, i % colours,
-                     samples[i / colours * (colours + 2) + i % colours]);
+    for (int i = 0; i < 600; i++)
+        for (int c = 0; c < colours; c++)
+            qd_image_set(&image, i % 30, i / 30, c, samples[i * (colours + 2) + c]);
     assert_ok(qd_image_save(context, picture, &image));
     qd_image_free(&image);
     end_tiff(begin_tiff("w", 30, 20, colours + 2, 8,
