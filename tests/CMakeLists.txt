@@ -136,8 +136,9 @@ target_link_libraries(test_engine_nodata PRIVATE toy_list)
 target_link_libraries(test_engine_budgets PRIVATE toy_list)
 # The longest start first, so that no core waits at the end.
 set_tests_properties(engine.methods.cpu engine.methods.gl engine.budgets.gl potts.label.gl PROPERTIES COST 50)
-# `./dev test` leaves this label to CI. It is for slow tests of packaging, drivers and speed.
-set_tests_properties(engine.budgets.gl PROPERTIES LABELS long)
+# `./dev test` leaves this label to CI. It is for slow tests of packaging, drivers and speed, and
+# for those that compile hundreds of shaders or iterate for long in them.
+set_tests_properties(engine.budgets.gl engine.methods.gl engine.chain.gl potts.label.gl PROPERTIES LABELS long)
 quadrille_test(toy command gl)
 add_test(NAME install.dev COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/dev.sh)
 add_test(NAME layout.tiers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layout/tiers.sh)
